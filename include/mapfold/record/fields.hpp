@@ -1,0 +1,186 @@
+// The kinds of data that keys and values are made of, and how to take them apart.
+#pragma once
+
+#include <boost/hana/accessors.hpp>
+#include <boost/hana/concept/struct.hpp>
+#include <boost/hana/second.hpp>
+#include <boost/hana/unpack.hpp>
+#include <boost/pfr/core.hpp>
+
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+
+namespace mapfold {
+
+/// Makes a class usable as a key or a value by naming the plain data that stands for it. Specialise it with
+/// `static U to(const T&)` and `static T from(U)`; `T` is then ordered, stored and printed as its `U` is.
+/// `T` must own its bytes. An optional `static std::string text(const T&)` prints it in another way.
+template <class T>
+struct Representation {};
+
+namespace detail {
+
+__extension__ using Int128 = __int128;
+__extension__ using UInt128 = unsigned __int128;
+
+template <class T, template <class...> class Template>
+inline constexpr bool is_instance = false;
+template <template <class...> class Template, class... Arguments>
+inline constexpr bool is_instance<Template<Arguments...>, Template> = true;
+
+template <class T>
+inline constexpr bool is_std_array = false;
+template <class T, std::size_t N>
+inline constexpr bool is_std_array<std::array<T, N>> = true;
+
+template <class T>
+concept Text = std::same_as<T, std::string> || std::same_as<T, std::string_view>;
+
+/// `char` is one; `bool` is not.
+template <class T>
+concept Integer =
+    (std::integral<T> && !std::same_as<T, bool>) || std::same_as<T, Int128> || std::same_as<T, UInt128>;
+
+template <class T>
+concept Floating = std::same_as<T, float> || std::same_as<T, double>;
+
+template <class T>
+concept Number = Integer<T> || Floating<T>;
+
+template <class T>
+concept Enum = std::is_enum_v<T>;
+
+template <class T>
+concept Scalar = Number<T> || Enum<T> || std::same_as<T, bool>;
+
+template <class T>
+concept Represented = requires(const T& x) { Representation<T>::from(Representation<T>::to(x)); };
+
+template <Represented T>
+using representation_t = std::remove_cvref_t<decltype(Representation<T>::to(std::declval<const T&>()))>;
+
+template <class T>
+concept Optional = is_instance<T, std::optional>;
+
+template <class T>
+concept Array = is_std_array<T>;
+
+/// Known by their members, so that no job pays for including <set> and <map>.
+template <class T>
+concept Growable = !Text<T> && !Represented<T> && requires(T& items, typename T::value_type item) {
+    items.insert(items.end(), std::move(item));
+} && !requires { typename T::hasher; };
+
+/// Any number of elements of one type, in a fixed order: an array, vector, set or map.
+template <class T>
+concept Collection = Array<T> || Growable<T>;
+
+template <class T>
+concept Tuple = is_instance<T, std::tuple> || is_instance<T, std::pair>;
+
+template <class T>
+concept HanaStruct = std::is_class_v<T> && !Represented<T> && boost::hana::Struct<T>::value;
+
+template <class T>
+concept Struct =
+    HanaStruct<T> || (std::is_class_v<T> && std::is_aggregate_v<T> && !Array<T> && !Represented<T>);
+
+/// A fixed list of fields: a pair, a tuple, or a plain or Hana struct.
+template <class T>
+concept Product = Tuple<T> || Struct<T>;
+
+template <class T>
+struct Element : std::type_identity<T> {};
+template <class K, class V>
+struct Element<std::pair<const K, V>> : std::type_identity<std::pair<K, V>> {};
+
+/// What a collection or an optional holds; for a map, a pair that can be assigned to.
+template <class T>
+using element_t = typename Element<typename T::value_type>::type;
+
+/// A `std::tuple` of references to the fields of `x`.
+template <class T>
+    requires Product<std::remove_const_t<T>>
+constexpr auto tie_fields(T& x) {
+    using Plain = std::remove_const_t<T>;
+    if constexpr (Tuple<Plain>) {
+        return std::apply([](auto&... fields) { return std::tie(fields...); }, x);
+    } else if constexpr (HanaStruct<Plain>) {
+        return boost::hana::unpack(boost::hana::accessors<Plain>(), [&x](auto... member) {
+            return std::tie(boost::hana::second(member)(x)...);
+        });
+    } else {
+        return boost::pfr::structure_tie(x);
+    }
+}
+
+template <class... Fields>
+auto without_references(std::tuple<Fields...>) -> std::tuple<std::remove_cvref_t<Fields>...>;
+
+/// The `std::tuple` that has the same fields as `T`.
+template <Product T>
+using fields_t = decltype(without_references(tie_fields(std::declval<const T&>())));
+
+template <Product T>
+inline constexpr std::size_t field_count = std::tuple_size_v<fields_t<T>>;
+
+template <std::size_t I, Product T>
+using field_t = std::tuple_element_t<I, fields_t<T>>;
+
+/// Field `I`, counted from 0.
+template <std::size_t I>
+constexpr auto& field(auto& x) {
+    return std::get<I>(tie_fields(x));
+}
+
+constexpr decltype(auto) apply_fields(auto& x, auto&& f) { return std::apply(f, tie_fields(x)); }
+
+constexpr void for_each_field(auto& x, auto&& f) {
+    apply_fields(x, [&f](auto&... fields) { (f(fields), ...); });
+}
+
+/// Builds a `T` from `make.template operator()<I>()` for each of its fields, in order.
+template <Product T>
+[[gnu::always_inline]] constexpr T make_fields(auto&& make) {
+    return [&]<std::size_t... I>(std::index_sequence<I...>) {
+        if constexpr (HanaStruct<T>) {
+            // An adapted struct may list its members in another order than it declares them.
+            T made{};
+            ((field<I>(made) = make.template operator()<I>()), ...);
+            return made;
+        } else {
+            return T { make.template operator()<I>()... };
+        }
+    }(std::make_index_sequence<field_count<T>>{});
+}
+
+template <class T>
+consteval bool is_data() {
+    if constexpr (Represented<T>) {
+        return is_data<representation_t<T>>();
+    } else if constexpr (Optional<T> || Collection<T>) {
+        return is_data<element_t<T>>();
+    } else if constexpr (Product<T>) {
+        return []<class... Fields>(std::type_identity<std::tuple<Fields...>>) {
+            return (is_data<Fields>() && ...);
+        }(std::type_identity<fields_t<T>>{});
+    } else {
+        return Scalar<T> || Text<T>;
+    }
+}
+
+} // namespace detail
+
+/// What a key or a value may be: a number, `bool`, enum or string, a type with a `Representation`, or an
+/// optional, pair, tuple, array, vector, set, map or struct of those. It needs no hash, order or serializer.
+template <class T>
+concept Data = detail::is_data<T>();
+
+} // namespace mapfold

@@ -1,0 +1,103 @@
+// Looking at many bytes in one step, and knowing where that is safe.
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <string_view>
+
+namespace mapfold::detail {
+
+static_assert(std::endian::native == std::endian::little, "mapfold: needs a little-endian processor");
+
+/// The engine's buffers have this many readable bytes after their end.
+inline constexpr std::size_t padding = 64;
+
+template <class T>
+[[gnu::always_inline]] inline T load(const char* from) {
+    T x;
+    std::memcpy(&x, from, sizeof x);
+    return x;
+}
+
+template <class T>
+[[gnu::always_inline]] inline void store(char* to, T x) {
+    std::memcpy(to, &x, sizeof x);
+}
+
+/// Sixteen bytes in the compilers' portable vector type: `load<Lanes>(p) == '\n'` compares them all.
+using Lanes [[gnu::vector_size(16)]] = unsigned char;
+
+/// One bit for each lane of a comparison's result, the first byte's lowest.
+[[gnu::always_inline]] inline std::uint32_t bit_mask(auto compared) {
+#ifdef __SSE2__
+    using Chars [[gnu::vector_size(16)]] = char;
+    return static_cast<std::uint32_t>(__builtin_ia32_pmovmskb128(std::bit_cast<Chars>(compared)));
+#else
+    using Words [[gnu::vector_size(16)]] = std::uint64_t;
+    // The product adds up each byte's own bit in the top byte.
+    const auto gather = [](std::uint64_t word) {
+        return (word & 0x8040201008040201) * 0x0101010101010101 >> 56;
+    };
+    const auto words = std::bit_cast<Words>(compared);
+    return static_cast<std::uint32_t>(gather(words[0]) | gather(words[1]) << 8);
+#endif
+}
+
+/// One bit for each of the `Count` bytes at `from` whose lane passes `test`.
+template <std::size_t Count>
+[[gnu::always_inline]] inline std::uint64_t bit_mask(const char* from, auto test) {
+    if constexpr (Count == 16) {
+        return bit_mask(test(load<Lanes>(from)));
+    } else {
+        return bit_mask<Count / 2>(from, test) | bit_mask<Count / 2>(from + Count / 2, test) << Count / 2;
+    }
+}
+
+/// While it lives, tells `is_padded` on this thread of a buffer that is followed by `padding` bytes.
+class PaddedRegion {
+public:
+    PaddedRegion() = default;
+    explicit PaddedRegion(std::string_view bytes) { set(bytes); }
+    PaddedRegion(const PaddedRegion&) = delete;
+    PaddedRegion& operator=(const PaddedRegion&) = delete;
+    ~PaddedRegion() { current_ = {}; }
+
+    static void set(std::string_view bytes) { current_ = bytes; }
+
+    [[gnu::always_inline]] static bool holds(const char* byte) {
+        return std::bit_cast<std::uintptr_t>(byte) - std::bit_cast<std::uintptr_t>(current_.data())
+            < current_.size();
+    }
+
+private:
+    static inline constinit thread_local std::string_view current_{};
+};
+
+/// True if a view that starts at `byte` may be read `padding` bytes past its end.
+[[gnu::always_inline]] inline bool is_padded(const char* byte) { return PaddedRegion::holds(byte); }
+
+/// Copies between padded buffers, a short piece with no call and no branch on its size. Returns the copy's
+/// end.
+[[gnu::always_inline]] inline char* copy_padded(char* to, const char* from, std::size_t size) {
+    if (size <= 32) [[likely]] {
+        std::memcpy(to, from, 32);
+    } else {
+        std::memcpy(to, from, size);
+    }
+    return to + size;
+}
+
+/// Copies any text into a padded buffer. Returns the copy's end.
+[[gnu::always_inline]] inline char* copy_text(char* to, std::string_view text) {
+    const char* from = text.data();
+    if (is_padded(from)) {
+        // Hides where `from` came from: the compiler would warn of reading past a literal on this dead path.
+        asm("" : "+r"(from));
+        return copy_padded(to, from, text.size());
+    }
+    return to + text.copy(to, text.size());
+}
+
+} // namespace mapfold::detail

@@ -1,0 +1,84 @@
+#include <mapfold/record/buffer.hpp>
+#include <mapfold/record/bytes.hpp>
+#include <mapfold/record/owned.hpp>
+#include <support/random_data.hpp>
+
+#include <boost/hana/define_struct.hpp>
+#include <doctest/doctest.h>
+
+#include <map>
+#include <set>
+#include <unordered_set>
+#include <vector>
+
+using namespace mapfold;
+using namespace mapfold::detail;
+
+namespace {
+
+enum class Level : std::int8_t { low = -1, high = 1 };
+
+struct Visit {
+    std::string_view user;
+    std::optional<int> age;
+    Descending<std::string_view> page;
+};
+
+struct Reading {
+    BOOST_HANA_DEFINE_STRUCT(Reading, (std::string, station), (double, degrees));
+};
+
+template <class Encoding, class T>
+Buffer encoded(const T& x) {
+    Buffer bytes;
+    bytes.commit(Encoding::encode(bytes.room(Encoding::bound(x)), x));
+    REQUIRE(bytes.size() <= Encoding::bound(x));
+    return bytes;
+}
+
+template <class Encoding, class T>
+bool reads_back(const T& x) {
+    Decoder::Strings strings;
+    return compare(Encoding::template decode<T>(encoded<Encoding>(x).view(), strings), x) == 0;
+}
+
+} // namespace
+
+static_assert(Data<Visit> && Data<Reading> && Data<std::map<std::string, std::vector<Level>>>);
+static_assert(!Data<int*> && !Data<std::unordered_set<int>> && !Data<std::pair<int, void*>>);
+static_assert(std::same_as<owned_t<std::map<std::string_view, std::optional<std::string_view>>>,
+                           std::map<std::string, std::optional<std::string>>>);
+
+TEST_CASE_TEMPLATE("bytes read back, and sort as their values do", T, bool, std::int8_t, std::uint16_t, int,
+                   std::int64_t, std::uint64_t, Int128, float, double, Level, std::string_view,
+                   Descending<std::int64_t>, std::tuple<std::string, Descending<double>, std::string_view>,
+                   std::vector<std::string_view>, std::vector<bool>, std::array<std::string_view, 2>,
+                   std::set<int>, std::map<std::string_view, int>, Visit, Reading) {
+    support::RandomData random(1);
+    for (int i = 0; i < 1000; ++i) {
+        const auto a = random.make<owned_t<T>>();
+        const auto b = random.make<owned_t<T>>();
+        const T x = view_as<T>(a);
+        const T y = view_as<T>(b);
+        REQUIRE(reads_back<Ordered>(x));
+        REQUIRE(reads_back<Packed>(x));
+        const auto order = encoded<Ordered>(x).view().compare(encoded<Ordered>(y).view()) <=> 0;
+        REQUIRE((order == compare(x, y)));
+    }
+}
+
+TEST_CASE("floating point has one order: -0.0 before 0.0, any NaN last") {
+    constexpr double nan = std::numeric_limits<double>::quiet_NaN();
+    CHECK(Less{}(-0.0, 0.0));
+    CHECK(Less{}(std::numeric_limits<double>::infinity(), -nan));
+    CHECK((compare(nan, -nan) == 0));
+}
+
+TEST_CASE("an owned struct keeps the text that its members viewed") {
+    std::string text = "a name too long for a small string";
+    std::vector<owned_t<Visit>> kept(3, own(Visit{text, 7, std::string_view("home")}));
+    text.assign(text.size(), '?');
+    kept.reserve(100);
+    CHECK(std::string(kept[2].user) == "a name too long for a small string");
+    CHECK(std::string(kept[2].page.value) == "home");
+}
