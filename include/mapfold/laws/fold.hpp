@@ -1,0 +1,90 @@
+// The one shape in which `eval` and the engine use combiners.
+#pragma once
+
+#include <mapfold/laws/steps.hpp>
+#include <mapfold/record/owned.hpp>
+
+namespace mapfold::detail {
+
+/// Folds values of `V` with every `f` at once. `State` and `Result` own their bytes.
+template <class V, auto... f>
+struct Fold {
+    using State = std::tuple<typename Fold<V, f>::State...>;
+    using Result = std::tuple<typename Fold<V, f>::Result...>;
+
+    [[gnu::always_inline]] static constexpr State lift(const V& value) {
+        return State{Fold<V, f>::lift(value)...};
+    }
+    [[gnu::always_inline]] static constexpr void add(State& state, const V& value) {
+        add_each(state, value, Indices{});
+    }
+    [[gnu::always_inline]] static constexpr void merge(State& state, State&& other) {
+        merge_each(state, other, Indices{});
+    }
+    static constexpr Result finish(State&& state) { return finish_each(state, Indices{}); }
+
+private:
+    using Indices = std::make_index_sequence<sizeof...(f)>;
+
+    template <std::size_t... I>
+    [[gnu::always_inline]] static constexpr void add_each(State& state, const V& value,
+                                                          std::index_sequence<I...>) {
+        (Fold<V, f>::add(std::get<I>(state), value), ...);
+    }
+    template <std::size_t... I>
+    [[gnu::always_inline]] static constexpr void merge_each(State& state, State& other,
+                                                            std::index_sequence<I...>) {
+        (Fold<V, f>::merge(std::get<I>(state), std::move(std::get<I>(other))), ...);
+    }
+    template <std::size_t... I>
+    static constexpr Result finish_each(State& state, std::index_sequence<I...>) {
+        return Result{Fold<V, f>::finish(std::move(std::get<I>(state)))...};
+    }
+};
+
+template <class V, auto f>
+struct Fold<V, f> {
+private:
+    using Step = Steps<f, V>;
+    using Viewed = typename Step::State;
+
+public:
+    using State = owned_t<Viewed>;
+    using Result = owned_t<decltype(Step::finish(std::declval<Viewed>()))>;
+
+    [[gnu::always_inline]] static constexpr State lift(const V& value) { return own(Step::lift(value)); }
+
+    [[gnu::always_inline]] static constexpr void add(State& state, const V& value) {
+        update(state, [&value](Viewed& viewed) { Step::add(viewed, value); });
+    }
+
+    [[gnu::always_inline]] static constexpr void merge(State& state, State&& other) {
+        update(state, [&other](Viewed& viewed) { Step::absorb(viewed, lend(other)); });
+    }
+
+    static constexpr Result finish(State&& state) { return own(Step::finish(lend(state))); }
+
+private:
+    [[gnu::always_inline]] static constexpr decltype(auto) lend(State& state) {
+        if constexpr (Viewing<Viewed>) {
+            return view_as<Viewed>(state);
+        } else {
+            return std::move(state);
+        }
+    }
+
+    [[gnu::always_inline]] static constexpr void update(State& state, auto change) {
+        if constexpr (Viewing<Viewed>) {
+            Viewed viewed = lend(state);
+            change(viewed);
+            // Most values leave a state as it was, and then nothing need be copied.
+            if (compare(state, viewed) != 0) {
+                state = own(std::move(viewed));
+            }
+        } else {
+            change(state);
+        }
+    }
+};
+
+} // namespace mapfold::detail

@@ -1,0 +1,79 @@
+// Wrappers that change how a combiner is checked. They never change what it computes.
+#pragma once
+
+#include <type_traits>
+
+namespace mapfold {
+namespace detail {
+
+struct GeneralSamples {};
+
+/// The combiner inside any wrappers, and what they ask for.
+template <class F>
+struct Wrapping {
+    using Combiner = F;
+    static constexpr const F& unwrap(const F& f) { return f; }
+    static constexpr GeneralSamples samples{};
+    static constexpr bool deferred = false;
+    static constexpr bool assumed = false;
+};
+
+template <class F>
+using wrapping_t = Wrapping<std::decay_t<F>>;
+
+template <auto f>
+struct Around : wrapping_t<decltype(f)> {
+    static constexpr auto unwrap(const auto& /*wrapper*/) { return wrapping_t<decltype(f)>::unwrap(f); }
+};
+
+template <auto f, auto samples>
+struct SampledOn {};
+template <auto f, auto own_samples>
+struct Wrapping<SampledOn<f, own_samples>> : Around<f> {
+    static constexpr auto samples = own_samples;
+};
+
+template <auto f>
+struct CheckedAtRunTime {};
+template <auto f>
+struct Wrapping<CheckedAtRunTime<f>> : Around<f> {
+    static constexpr bool deferred = true;
+};
+
+template <auto f>
+struct AssumeLawful {};
+template <auto f>
+struct Wrapping<AssumeLawful<f>> : Around<f> {
+    static constexpr bool assumed = true;
+};
+
+template <class F>
+using unwrapped_t = typename wrapping_t<F>::Combiner;
+
+template <auto f>
+inline constexpr bool is_assumed = wrapping_t<decltype(f)>::assumed;
+
+/// The library's own combiners are checked by its tests, and not again in every job's build.
+template <auto f>
+inline constexpr bool is_built_in = requires { requires unwrapped_t<decltype(f)>::built_in; };
+
+template <auto f>
+inline constexpr bool needs_trial = !is_built_in<f> && !is_assumed<f>;
+
+} // namespace detail
+
+/// `f`, checked on the values that `samples()` returns in place of the general samples. It is for a combiner
+/// that is lawful only on some values, such as sorted vectors.
+template <auto f, auto samples>
+    requires std::is_invocable_v<decltype(samples)>
+inline constexpr detail::SampledOn<f, samples> sampled_on{};
+
+/// `f`, checked only on the job's real values. It admits a function that is not `constexpr`.
+template <auto f>
+inline constexpr detail::CheckedAtRunTime<f> checked_at_run_time{};
+
+/// `f`, with only its types checked. The run's summary says that its laws were taken on trust.
+template <auto f>
+inline constexpr detail::AssumeLawful<f> assume_lawful{};
+
+} // namespace mapfold
