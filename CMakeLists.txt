@@ -1,0 +1,26 @@
+cmake_minimum_required(VERSION 3.21...3.31)
+project(mapfold VERSION 0.1.0 DESCRIPTION "A header-only MapReduce library for C++20" LANGUAGES CXX)
+
+option(MAPFOLD_DEVELOPER "Build mapfold's tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(MAPFOLD_INSTALL "Install and package mapfold" ${PROJECT_IS_TOP_LEVEL})
+
+find_package(Boost 1.81 CONFIG REQUIRED)
+find_package(range-v3 CONFIG REQUIRED)
+find_package(Threads REQUIRED)
+
+add_library(mapfold INTERFACE)
+add_library(mapfold::mapfold ALIAS mapfold)
+include(tools/cmake/mapfold-target.cmake)
+mapfold_describe_target(mapfold "${PROJECT_SOURCE_DIR}/include")
+
+if(MAPFOLD_INSTALL)
+    include(tools/cmake/install.cmake)
+endif()
+
+if(MAPFOLD_DEVELOPER)
+    include(tools/cmake/developer.cmake)
+    enable_testing()
+    add_subdirectory(examples)
+    add_subdirectory(benchmarks)
+    add_subdirectory(tests)
+endif()

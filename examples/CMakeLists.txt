@@ -1,0 +1,1 @@
+mapfold_add_programs(examples *.cpp)

@@ -1,0 +1,46 @@
+find_package(doctest CONFIG REQUIRED)
+
+set(MAPFOLD_PUBLIC_DATA "${PROJECT_SOURCE_DIR}/../shared/data/public"
+    CACHE PATH "Public data sets with known answers; the tests that need them are skipped if it is missing")
+
+add_library(test_main STATIC main.cpp)
+target_link_libraries(test_main PUBLIC mapfold::mapfold doctest::doctest)
+target_include_directories(test_main PUBLIC .)
+target_compile_definitions(test_main PUBLIC
+    DOCTEST_CONFIG_SUPER_FAST_ASSERTS
+    MAPFOLD_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data"
+    MAPFOLD_PUBLIC_DATA="${MAPFOLD_PUBLIC_DATA}"
+    MAPFOLD_EXAMPLES="${PROJECT_BINARY_DIR}/examples")
+
+# For the tests that run the compiler: a script that calls it with this build's flags and dependencies.
+get_target_property(boost_folders Boost::headers INTERFACE_INCLUDE_DIRECTORIES)
+get_target_property(range_folders range-v3 INTERFACE_INCLUDE_DIRECTORIES)
+set(folders ${boost_folders} ${range_folders})
+list(REMOVE_ITEM folders ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES})
+foreach(folder IN LISTS folders)
+    string(APPEND system_flags " -isystem '${folder}'")
+endforeach()
+set(compile "${CMAKE_CURRENT_BINARY_DIR}/compile")
+file(WRITE "${compile}" "#!/bin/sh\nexec '${CMAKE_CXX_COMPILER}' -std=c++20 ${CMAKE_CXX_FLAGS}${system_flags} \"$@\"\n")
+file(CHMOD "${compile}" PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+
+# Each folder is an area. Its *_test.cpp files make the program AREA_tests and the test AREA, its
+# extra.cmake may add more, and all of its tests get the label AREA.
+file(GLOB area_files CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*_test.cpp */extra.cmake)
+list(TRANSFORM area_files REPLACE "/.+" "" OUTPUT_VARIABLE areas)
+list(REMOVE_DUPLICATES areas)
+foreach(area IN LISTS areas)
+    get_directory_property(earlier_tests TESTS)
+
+    file(GLOB sources ${area}/*_test.cpp)
+    if(sources)
+        add_executable(${area}_tests ${sources})
+        target_link_libraries(${area}_tests PRIVATE test_main)
+        add_test(NAME ${area} COMMAND ${area}_tests)
+    endif()
+    include(${area}/extra.cmake OPTIONAL)
+
+    get_directory_property(area_tests TESTS)
+    list(REMOVE_ITEM area_tests ${earlier_tests})
+    set_property(TEST ${area_tests} APPEND PROPERTY LABELS ${area})
+endforeach()

@@ -1,0 +1,17 @@
+cmake_minimum_required(VERSION 3.21)
+project(consumer LANGUAGES CXX)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+enable_testing()
+
+if(REPOSITORY)
+    include(FetchContent)
+    FetchContent_Declare(mapfold GIT_REPOSITORY "${REPOSITORY}" GIT_TAG main)
+    FetchContent_MakeAvailable(mapfold)
+elseif(SUBDIRECTORY)
+    add_subdirectory("${SUBDIRECTORY}" mapfold)
+else()
+    find_package(mapfold 0.1 REQUIRED)
+endif()
+
+add_executable(job job.cpp)
+target_link_libraries(job PRIVATE mapfold::mapfold)

@@ -1,0 +1,21 @@
+# How the project's own programs are built. None of this reaches a user of mapfold::mapfold.
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+set(mapfold_warnings -Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow -Werror)
+add_compile_options(${mapfold_warnings})
+
+# Makes a program of each source file, named after it, and a target `group` that builds them all.
+# Further arguments go to add_executable.
+function(mapfold_add_programs group pattern)
+    add_custom_target(${group})
+    file(GLOB sources CONFIGURE_DEPENDS ${pattern})
+    foreach(source IN LISTS sources)
+        cmake_path(GET source STEM name)
+        add_executable(${name} ${ARGN} "${source}")
+        target_link_libraries(${name} PRIVATE mapfold::mapfold)
+        add_dependencies(${group} ${name})
+    endforeach()
+endfunction()
