@@ -1,0 +1,88 @@
+// What the built-in combiners share: the aggregator's interface, and passing over empty optionals.
+#pragma once
+
+#include <mapfold/record/fields.hpp>
+
+namespace mapfold::detail {
+
+template <class V>
+struct Present : std::type_identity<V> {};
+template <class V>
+struct Present<std::optional<V>> : Present<V> {};
+
+/// The value inside any number of optionals.
+template <class V>
+using present_t = typename Present<V>::type;
+
+/// A state that has an answer for no values at all, as a count has and a maximum has not.
+template <class State>
+concept AnswersForNone = State::answers_for_none;
+
+/// Makes an aggregator of a `Rule`, which has a `name`, says what it `needs`, and names the `State<V>` of
+/// each value type that it takes. A state is `Data` with `add(value)`, `absorb(other)` and `result()`. It
+/// starts from `State::of(first_value)` if it has that, and else from `State{}`.
+template <class Rule>
+struct BuiltIn {
+    static constexpr bool built_in = true;
+    static constexpr std::string_view name = Rule::name;
+    static constexpr std::string_view needs = Rule::needs;
+
+    template <class V, class State = typename Rule::template State<present_t<V>>>
+    [[gnu::always_inline]] static constexpr std::conditional_t<Optional<V>, std::optional<State>, State>
+    lift(const V& value) {
+        if constexpr (Optional<V>) {
+            return value ? std::optional<State>(lift(*value)) : std::nullopt;
+        } else if constexpr (requires { State::of(value); }) {
+            return State::of(value);
+        } else {
+            State state{};
+            state.add(value);
+            return state;
+        }
+    }
+
+    template <class State, class V>
+    [[gnu::always_inline]] static constexpr void add(State& state, const V& value) {
+        if constexpr (Optional<V>) {
+            if (value) {
+                add(state, *value);
+            }
+        } else if constexpr (!Optional<State>) {
+            state.add(value);
+        } else if (state) {
+            state->add(value);
+        } else {
+            state = lift(value);
+        }
+    }
+
+    template <class State>
+    static constexpr void absorb(State& state, std::type_identity_t<State>&& other) {
+        if constexpr (!Optional<State>) {
+            state.absorb(std::move(other));
+        } else if (!state) {
+            state = std::move(other);
+        } else if (other) {
+            state->absorb(std::move(*other));
+        }
+    }
+
+    template <class State>
+    static constexpr State merge(State state, State other) {
+        absorb(state, std::move(other));
+        return state;
+    }
+
+    template <class State>
+    static constexpr auto finish(State state) {
+        if constexpr (!Optional<State>) {
+            return state.result();
+        } else if constexpr (AnswersForNone<element_t<State>>) {
+            return state ? state->result() : element_t<State>{}.result();
+        } else {
+            return state ? std::optional(state->result()) : std::nullopt;
+        }
+    }
+};
+
+} // namespace mapfold::detail

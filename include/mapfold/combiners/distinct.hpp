@@ -1,0 +1,50 @@
+#pragma once
+
+#include <mapfold/combiners/built_in.hpp>
+#include <mapfold/combiners/value_set.hpp>
+
+#include <algorithm>
+
+namespace mapfold {
+namespace detail {
+
+template <class V, bool CountOnly>
+struct Seen {
+    using Item = owned_t<V>;
+    static constexpr bool answers_for_none = true;
+
+    ValueSet<Item> values;
+
+    constexpr void add(const V& value) { values.insert(value); }
+    constexpr void absorb(Seen&& other) { values.absorb(std::move(other.values)); }
+
+    constexpr auto result() {
+        if constexpr (CountOnly) {
+            return static_cast<std::int64_t>(values.items().size());
+        } else {
+            std::vector<Item> sorted = std::move(values).release();
+            std::sort(sorted.begin(), sorted.end(),
+                      [](const Item& a, const Item& b) { return compare(a, b) < 0; });
+            return sorted;
+        }
+    }
+};
+
+template <bool CountOnly>
+struct DistinctRule {
+    static constexpr std::string_view name = CountOnly ? "CountDistinct" : "Distinct";
+    static constexpr std::string_view needs = "Distinct and CountDistinct need values that are Data";
+    template <Data V>
+    using State = Seen<V, CountOnly>;
+};
+
+} // namespace detail
+
+/// Each different value once, as an ascending `std::vector`. As for keys, -0.0 is not 0.0 and all NaNs are
+/// one.
+inline constexpr detail::BuiltIn<detail::DistinctRule<false>> Distinct{};
+
+/// How many values `Distinct` would give, as a `std::int64_t`. It holds them all; `ApproxDistinct` does not.
+inline constexpr detail::BuiltIn<detail::DistinctRule<true>> CountDistinct{};
+
+} // namespace mapfold

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <mapfold/combiners/built_in.hpp>
+#include <mapfold/record/order.hpp>
+#include <mapfold/record/owned.hpp>
+
+namespace mapfold {
+namespace detail {
+
+enum class End : std::uint8_t { low, high };
+
+/// Whether `a` lies further toward that end of the order than `b`.
+template <End Toward>
+constexpr bool outranks(const auto& a, const auto& b) {
+    return Toward == End::high ? compare(a, b) > 0 : compare(a, b) < 0;
+}
+
+template <End Toward, class V>
+struct Extreme {
+    owned_t<V> best;
+
+    static constexpr Extreme of(const V& value) { return {own(value)}; }
+
+    constexpr void add(const V& value) {
+        if constexpr (Scalar<V>) {
+            // Always storing lets the compiler select in place of branching.
+            const V kept = best;
+            best = (Toward == End::high ? kept < value : value < kept) ? value : kept;
+        } else if (outranks<Toward>(value, best)) {
+            best = own(value);
+        }
+    }
+
+    constexpr void absorb(Extreme&& other) {
+        if constexpr (Scalar<V>) {
+            add(other.best);
+        } else if (outranks<Toward>(other.best, best)) {
+            best = std::move(other.best);
+        }
+    }
+
+    constexpr owned_t<V> result() { return std::move(best); }
+};
+
+/// Compares integers that sort as the numbers do, which gives NaN and each zero one place.
+template <End Toward, Floating V>
+struct Extreme<Toward, V> {
+    Extreme<Toward, bits_t<V>> bits;
+
+    static constexpr Extreme of(V value) { return {{ordered_bits(value)}}; }
+    constexpr void add(V value) { bits.add(ordered_bits(value)); }
+    constexpr void absorb(Extreme other) { bits.add(other.bits.best); }
+    [[nodiscard]] constexpr V result() const { return from_ordered_bits<V>(bits.best); }
+};
+
+template <End Toward>
+struct ExtremeRule {
+    static constexpr std::string_view name = Toward == End::high ? "Max" : "Min";
+    static constexpr std::string_view needs = "Min and Max need values that are Data";
+    template <Data V>
+    using State = Extreme<Toward, V>;
+};
+
+} // namespace detail
+
+/// The first value in the order of keys. -0.0 is below 0.0, and NaN is the answer only if every value is NaN.
+inline constexpr detail::BuiltIn<detail::ExtremeRule<detail::End::low>> Min{};
+
+/// The last value in the order of keys. 0.0 is above -0.0, and NaN is above every number.
+inline constexpr detail::BuiltIn<detail::ExtremeRule<detail::End::high>> Max{};
+
+} // namespace mapfold

@@ -1,0 +1,56 @@
+// The one rounding at the end of exact arithmetic. It uses integers only, so every machine agrees.
+#pragma once
+
+#include <mapfold/record/fields.hpp>
+#include <mapfold/record/order.hpp>
+
+namespace mapfold::detail {
+
+constexpr UInt128 magnitude_of(Int128 x) {
+    return x < 0 ? 0 - static_cast<UInt128>(x) : static_cast<UInt128>(x);
+}
+
+/// How many bits the magnitude of `x` takes.
+constexpr int width_of(Int128 x) {
+    const UInt128 magnitude = magnitude_of(x);
+    const auto high = static_cast<std::uint64_t>(magnitude >> 64);
+    return high != 0 ? 128 - std::countl_zero(high)
+                     : 64 - std::countl_zero(static_cast<std::uint64_t>(magnitude));
+}
+
+/// The `F` nearest to `value` * 2^`exponent` / `divisor`, ties to even; infinite if that is too large for
+/// `F`.
+template <Floating F>
+constexpr F nearest(Int128 value, int exponent, std::int64_t divisor = 1) {
+    using Limits = std::numeric_limits<F>;
+    using Bits = bits_t<F>;
+    if (value == 0) {
+        return 0;
+    }
+    // With 127 bits or more above the line, the quotient has at least 64. Its last bit records any remainder.
+    const int padding = width_of(value) < 127 ? 127 - width_of(value) : 0;
+    UInt128 quotient = magnitude_of(value) << padding;
+    exponent -= padding;
+    if (divisor != 1) {
+        const auto by = static_cast<std::uint64_t>(divisor);
+        quotient = quotient / by | (quotient % by != 0 ? 1U : 0U);
+    }
+
+    constexpr int least_place = Limits::min_exponent - Limits::digits;
+    const int top = exponent + width_of(static_cast<Int128>(quotient));
+    const int last_place = top - Limits::digits > least_place ? top - Limits::digits : least_place;
+    Bits bits = 0;
+    if (top > Limits::max_exponent) {
+        bits = std::bit_cast<Bits>(Limits::infinity());
+    } else if (top >= last_place) {
+        const int dropped = last_place - exponent;
+        const UInt128 half = UInt128{1} << (dropped - 1);
+        const auto kept = static_cast<Bits>(quotient >> (dropped - 1) >> 1);
+        const bool up = (quotient & half) != 0 && ((quotient & (half - 1)) != 0 || kept % 2 != 0);
+        // The leading bit of `kept`, and any carry out of it, add themselves to the exponent's field.
+        bits = (static_cast<Bits>(last_place - least_place) << (Limits::digits - 1)) + kept + (up ? 1U : 0U);
+    }
+    return value < 0 ? -std::bit_cast<F>(bits) : std::bit_cast<F>(bits);
+}
+
+} // namespace mapfold::detail
