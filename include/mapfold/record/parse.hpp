@@ -1,0 +1,198 @@
+// Text as a typed value.
+#pragma once
+
+#include <mapfold/record/digits.hpp>
+#include <mapfold/record/error.hpp>
+#include <mapfold/record/printable.hpp>
+
+#include <charconv>
+
+#ifndef __cpp_lib_to_chars
+#include <cerrno>
+#include <clocale>
+#include <cmath>
+#include <cstdlib>
+#endif
+
+namespace mapfold {
+namespace detail {
+
+[[noreturn, gnu::cold, gnu::noinline]] inline void refuse_spelling(std::string_view text,
+                                                                   std::string_view cause) {
+    throw BadRecord(joined({"\"", printable(text), "\" ", cause}));
+}
+
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_space(char c) { return c == ' ' || c == '\t'; }
+
+constexpr std::string_view trim(std::string_view text) {
+    while (!text.empty() && is_space(text.front())) {
+        text.remove_prefix(1);
+    }
+    while (!text.empty() && is_space(text.back())) {
+        text.remove_suffix(1);
+    }
+    return text;
+}
+
+constexpr bool equal_ignoring_case(std::string_view a, std::string_view b) {
+    const auto lower = [](char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; };
+    bool equal = a.size() == b.size();
+    for (std::size_t i = 0; equal && i < a.size(); ++i) {
+        equal = lower(a[i]) == lower(b[i]);
+    }
+    return equal;
+}
+
+template <Integer T>
+constexpr T parse_number(std::string_view text) {
+    std::string_view digits = trim(text);
+    const bool negative = digits.starts_with('-');
+    digits.remove_prefix(negative || digits.starts_with('+') ? 1 : 0);
+    bool valid = !digits.empty();
+    bool overflow = false;
+    T value = 0;
+    for (const char c : digits) {
+        valid &= is_digit(c);
+        overflow |= __builtin_mul_overflow(value, 10, &value);
+        overflow |= __builtin_add_overflow(value, negative ? '0' - c : c - '0', &value);
+    }
+    if (!valid || overflow) {
+        refuse_spelling(text, valid ? "is out of range for its integer type" : "is not an integer");
+    }
+    return value;
+}
+
+template <Floating T>
+std::from_chars_result floating_from_chars(std::string_view text, T& value) {
+#ifdef __cpp_lib_to_chars
+    return std::from_chars(text.data(), text.data() + text.size(), value);
+#else
+    // libc++ lacks it before version 20. strtod also takes hexadecimal and white space, so stop at those.
+    static const locale_t plain = newlocale(LC_ALL_MASK, "C", nullptr);
+    const std::string copy(text.substr(0, text.find_first_of("xX \t\n\v\f\r")));
+    char* end = nullptr;
+    errno = 0;
+    value = static_cast<T>(sizeof(T) == 4 ? strtof_l(copy.c_str(), &end, plain)
+                                          : strtod_l(copy.c_str(), &end, plain));
+    const bool lost = errno == ERANGE && (value == 0 || std::isinf(value));
+    return {text.data() + (end - copy.c_str()), lost ? std::errc::result_out_of_range : std::errc{}};
+#endif
+}
+
+template <Floating T>
+T parse_number(std::string_view text) {
+    std::string_view number = trim(text);
+    const bool has_plus = number.starts_with('+');
+    number.remove_prefix(has_plus ? 1 : 0);
+    T value = 0;
+    const auto [end, error] = floating_from_chars(number, value);
+    if (number.empty() || end != number.data() + number.size() || number[0] == '+'
+        || (has_plus && number[0] == '-')) {
+        refuse_spelling(text, "is not a number");
+    }
+    if (error != std::errc{}) {
+        refuse_spelling(text, "is out of range for its floating-point type");
+    }
+    return value;
+}
+
+constexpr bool parse_bool(std::string_view text) {
+    const std::string_view word = trim(text);
+    const bool value = word == "1" || equal_ignoring_case(word, "true");
+    if (!value && word != "0" && !equal_ignoring_case(word, "false")) {
+        refuse_spelling(text, "is not true, false, 1 or 0");
+    }
+    return value;
+}
+
+/// A type that is spelled in digits; `char` is read as the character itself.
+template <class T>
+concept Numeral = Number<T> && !std::same_as<T, char>;
+
+template <class T>
+concept SelfParsing = requires(std::string_view text) { T::parse(text); };
+
+template <class T>
+consteval bool is_parsable() {
+    if constexpr (SelfParsing<T> || SelfParsing<Representation<T>>) {
+        return true;
+    } else if constexpr (Represented<T>) {
+        return is_parsable<representation_t<T>>();
+    } else if constexpr (Optional<T>) {
+        return is_parsable<element_t<T>>();
+    } else {
+        return Scalar<T> || Text<T>;
+    }
+}
+
+/// Reads any parsable type, leaving numbers to `read_number.template operator()<T>(text)`.
+template <class T>
+[[gnu::always_inline]] constexpr auto parse_with(std::string_view text, const auto& read_number) {
+    if constexpr (SelfParsing<T>) {
+        return T::parse(text);
+    } else if constexpr (SelfParsing<Representation<T>>) {
+        return Representation<T>::parse(text);
+    } else if constexpr (Represented<T>) {
+        return Representation<T>::from(parse_with<representation_t<T>>(text, read_number));
+    } else if constexpr (Optional<T>) {
+        using Result = std::optional<decltype(parse_with<element_t<T>>(text, read_number))>;
+        const bool absent = (Text<element_t<T>> ? text : trim(text)).empty();
+        return absent ? Result() : Result(parse_with<element_t<T>>(text, read_number));
+    } else if constexpr (Text<T>) {
+        return T(text);
+    } else if constexpr (Enum<T>) {
+        return static_cast<T>(parse_with<std::underlying_type_t<T>>(text, read_number));
+    } else if constexpr (Numeral<T>) {
+        return read_number.template operator()<T>(text);
+    } else if constexpr (std::same_as<T, bool>) {
+        return parse_bool(text);
+    } else {
+        if (text.size() != 1) {
+            refuse_spelling(text, "is not one character");
+        }
+        return text[0];
+    }
+}
+
+/// Reads numbers as C++ spells them, quickly where the text is `padded`.
+struct PlainNumbers {
+    bool padded = false;
+
+    template <class T>
+    [[gnu::always_inline]] constexpr T operator()(std::string_view text) const {
+        T value{};
+        if (padded && read_quickly({unbounded(text.data()), text.size()}, '.', value)) [[likely]] {
+            return value;
+        }
+        return slowly<T>(text);
+    }
+
+    template <class T>
+    [[gnu::noinline]] static constexpr T slowly(std::string_view text) {
+        return parse_number<T>(text);
+    }
+};
+
+} // namespace detail
+
+/// What text can be read as: a number, `bool`, `char`, enum, string, date or time, an optional of those, or
+/// a type that has, or whose `Representation` has, a static `parse(std::string_view)`.
+template <class T>
+concept Parsable = detail::is_parsable<T>();
+
+/// Reads `text` as a `T`, or throws `BadRecord`. A number may have a sign, leading zeros and spaces around
+/// it. A constant expression for all but floating-point types.
+template <Parsable T>
+[[gnu::always_inline]] constexpr auto parse(std::string_view text) {
+    return detail::parse_with<T>(text, detail::PlainNumbers{detail::may_read_past(text)});
+}
+
+namespace detail {
+
+/// What a mapper gets for a column declared as `T`.
+template <class T>
+using parsed_t = decltype(mapfold::parse<T>({}));
+
+} // namespace detail
+} // namespace mapfold

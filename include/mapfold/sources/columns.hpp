@@ -1,0 +1,119 @@
+#pragma once
+
+#include <mapfold/sources/cells.hpp>
+#include <mapfold/sources/source.hpp>
+
+namespace mapfold {
+
+/// In `columns`, a column that the mapper does not get.
+struct Skip {};
+
+/// In `columns`, in last place: the rest of the line, separators included, as a `std::string_view`.
+struct Rest {
+    static constexpr std::string_view parse(std::string_view text) { return text; }
+};
+
+namespace detail {
+
+template <class T>
+struct ColumnFields : std::type_identity<std::tuple<>> {};
+template <Parsable T>
+struct ColumnFields<T> : std::type_identity<std::tuple<parsed_t<T>>> {};
+
+/// Returns only if the line is blank.
+[[gnu::cold]] constexpr void refuse_unless_blank(std::string_view line, char separator, std::size_t expected,
+                                                 bool has_rest) {
+    if (!trim(line).empty()) {
+        std::size_t found = 1;
+        for (const char c : line) {
+            found += c == separator ? 1 : 0;
+        }
+        refuse_count(found, expected, has_rest ? " or more" : "");
+    }
+}
+
+} // namespace detail
+
+/// The type of `columns<T...>(separator)`.
+template <class... T>
+class Columns : public detail::HeaderSkipping<Columns<T...>> {
+public:
+    using record = decltype(std::tuple_cat(std::declval<typename detail::ColumnFields<T>::type>()...));
+    static constexpr std::string_view name = "columns";
+
+    constexpr explicit Columns(char separator) : separator_(separator) {}
+
+    /// `padded` promises that `detail::padding` bytes after the line can be read.
+    [[gnu::always_inline]] constexpr void parse(std::string_view line, auto&& yield,
+                                                bool padded = false) const {
+        Starts starts{};
+        if (!split(line, padded, starts)) [[unlikely]] {
+            return detail::refuse_unless_blank(line, separator_, count, has_rest);
+        }
+        const auto read = [&]<std::size_t I>() __attribute__((always_inline)) {
+            constexpr std::size_t column = kept[I];
+            const std::string_view cell(line.data() + starts[column],
+                                        starts[column + 1] - starts[column] - 1);
+            return detail::parse_cell<Type<column>>(cell, detail::PlainNumbers{padded}, column + 1);
+        };
+        detail::yield_fields<record>(read, yield);
+    }
+
+private:
+    template <std::size_t I>
+    using Type = std::tuple_element_t<I, std::tuple<T...>>;
+
+    static constexpr std::size_t count = sizeof...(T);
+    static constexpr bool has_rest = std::same_as<Type<count - 1>, Rest>;
+
+    // A few numbers make a short line.
+    static constexpr std::size_t block = count <= 3 && (detail::Scalar<T> && ...) ? 32 : 64;
+
+    /// The column of each of the mapper's arguments.
+    static constexpr std::array<std::size_t, count> kept = [] {
+        std::array<std::size_t, count> places{};
+        std::size_t column = 0;
+        std::size_t argument = 0;
+        ((places[argument] = column++, argument += std::same_as<T, Skip> ? 0U : 1U), ...);
+        return places;
+    }();
+
+    /// Where each column starts, and where one more would.
+    using Starts = std::array<std::size_t, count + 1>;
+
+    [[gnu::always_inline]] constexpr bool split(std::string_view line, bool padded, Starts& starts) const {
+        const auto mark_block = [&](std::size_t offset) __attribute__((always_inline)) {
+            return detail::mark<block>(line, offset, padded, detail::is_byte(separator_));
+        };
+        detail::MarkWalk<block> separators{mark_block(0)};
+#pragma GCC unroll 16
+        for (std::size_t column = 1; column < count; ++column) {
+            starts[column] = separators.next(line.size(), mark_block) + 1;
+        }
+        starts[count] = line.size() + 1;
+        const bool has_enough = count == 1 ? !detail::trim(line).empty() : starts[count - 1] <= line.size();
+        return has_enough && (has_rest || separators.next(line.size(), mark_block) == line.size());
+    }
+
+    char separator_;
+};
+
+/// Cuts each line at `separator`, with no quoting, and gives the mapper one typed argument a column. Blank
+/// lines are passed over; a line with another number of columns is a bad record.
+template <class... T>
+constexpr Columns<T...> columns(char separator = '\t') {
+    static_assert(sizeof...(T) > 0,
+                  "mapfold: columns needs the columns' types, as in columns<int, double>()");
+    static_assert(
+        ((Parsable<T> || std::same_as<T, Skip>) && ...),
+        "mapfold: a column must be a number, bool, enum, string, date or time, an optional of those, "
+        "Skip or Rest; give a type of your own a static parse(std::string_view)");
+    constexpr bool rest_is_last = [] {
+        bool seen = false;
+        return (!std::exchange(seen, std::same_as<T, Rest>) && ...);
+    }();
+    static_assert(rest_is_last, "mapfold: Rest takes the rest of the line, so write it as the last column");
+    return Columns<T...>(separator);
+}
+
+} // namespace mapfold
