@@ -1,0 +1,285 @@
+"""What the benchmark measures, in groups, and the target of each case."""
+
+from dataclasses import dataclass, field, replace
+from typing import Optional
+
+from contenders import Compilation, DuckDB, GnuSort, InMemory, Job, SmallestDuckDB, peers
+from workspace import Build
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    ours: object
+    rivals: list
+    # The least speed-up over the fastest rival or, in a group of costs, the greatest slow-down.
+    target: Optional[float] = None
+    # math.isclose's arguments, where numbers are rounded or estimated. Else all bytes must agree.
+    tolerance: dict = field(default_factory=dict)
+    # Whose outputs ours must agree with, if not the rivals'.
+    witnesses: Optional[list] = None
+    runs: int = 3
+
+
+@dataclass(frozen=True)
+class Group:
+    name: str
+    title: str
+    note: str
+    cases: list
+    is_cost: bool = False
+
+
+def example(name, *inputs, options=()):
+    return Job(Build(f"examples/{name}.cpp"), inputs, options)
+
+
+def job(name, *inputs, options=(), **how):
+    return Job(Build(f"benchmarks/jobs/{name}.cpp"), inputs, options, **how)
+
+
+def with_options(ours, *options, **changes):
+    return replace(ours, options=(*ours.options, *options), **changes)
+
+
+def with_build(ours, **changes):
+    return replace(ours, build=replace(ours.build, **changes))
+
+
+def summed(data, target=3):
+    return Case(data, job("sum_by_key", data), peers("sum", data), target)
+
+
+def chosen(program, name, query, data="few_keys", target=3, **how):
+    """A case for one of the several jobs in a program."""
+    return Case(name, job(program, data, options=(name,)), peers(query, data), target, **how)
+
+
+def against_itself(case, suffix, ours, baseline_label, target=None, **how):
+    return Case(f"{case.name}_{suffix}", ours, [replace(case.ours, label=baseline_label)], target, **how)
+
+
+word_count = Case("word_count", example("word_count", "english"), peers("word_count", "english"), 5)
+many_keys = summed("many_keys", 9)
+sort = Case("sort", example("sort_lines", "sort"), [*peers("sort", "sort"), GnuSort("sort")], 4)
+sessions = Case("sessions", example("sessions", "sessions"), peers("sessions", "sessions"), 9)
+
+HEADLINE = [
+    word_count,
+    Case(
+        "max_temperature",
+        job("max_by_year", "max_temperature"),
+        peers("max_temperature", "max_temperature"),
+        4,
+    ),
+    # A mean that lies halfway between two tenths may be rounded either way by the peers' inexact sums.
+    Case(
+        "station_stats",
+        example("station_stats", "station_stats", options=("--decimals", "1")),
+        peers("station_stats", "station_stats"),
+        4,
+        {"abs_tol": 0.1001},
+    ),
+    many_keys,
+    summed("long_keys", 5),
+    sort,
+    sessions,
+]
+
+FORMATS = [
+    Case("quoted_csv", job("csv_by_city", "quoted_csv"), peers("csv", "quoted_csv"), 3),
+    Case(
+        "gzip",
+        with_build(job("sum_by_key", "few_keys.gz"), flags=("-O3", "-DMAPFOLD_WITH_ZLIB", "-lz")),
+        peers("sum", "few_keys.gz"),
+        1.5,
+    ),
+    Case("jsonl", job("jsonl_by_city", "jsonl"), peers("jsonl", "jsonl"), 1),
+]
+
+ROUNDS = [
+    Case("top_pages", example("top_pages", "requests"), peers("top_pages", "requests"), 3),
+    Case(
+        "join", job("join", "orders=orders", "customers=customers"), peers("join", "orders", "customers"), 3
+    ),
+]
+
+SHAPES = [
+    *map(summed, ["sorted", "reversed", "zipf", "heavy_key", "late_difference"]),
+    chosen("key_types", "integer_keys", "integer_keys", "integer_keys"),
+    chosen("key_types", "tuple_keys", "two_field_keys", "two_field_keys"),
+    chosen("key_types", "struct_keys", "two_field_keys", "two_field_keys"),
+    Case(
+        "large_values",
+        example("sort_lines", "large_values"),
+        [*peers("sort", "large_values"), GnuSort("large_values")],
+        3,
+    ),
+    replace(summed("few_keys.split"), name="small_files"),
+    Case("1000_parts", with_options(many_keys.ours, "-r", "1000"), many_keys.rivals, 3),
+]
+
+ROUNDED = {"rel_tol": 1e-9}
+COMBINERS = [
+    chosen("combiners", "Sum", "sum"),
+    *(
+        chosen("combiners", name, name)
+        for name in [
+            "Count",
+            "Min",
+            "Max",
+            "Any",
+            "All",
+            "Top",
+            "Bottom",
+            "Distinct",
+            "CountDistinct",
+            "Each",
+        ]
+    ),
+    chosen("combiners", "Mean", "Mean", tolerance=ROUNDED),
+    chosen("combiners", "Variance", "Variance", target=1, tolerance=ROUNDED),
+    *(
+        chosen(
+            "combiners",
+            name,
+            name,
+            "wide_values",
+            1,
+            tolerance={"rel_tol": error},
+            witnesses=[DuckDB(exact, ("wide_values",))],
+        )
+        for name, exact, error in [
+            ("ApproxDistinct", "CountDistinct", 0.04),
+            ("Quantile", "exact_quantile", 0.008),
+        ]
+    ),
+]
+
+INTERFACES = [
+    Case(
+        "standard_input",
+        job("sum_by_key", "few_keys", from_pipe=True),
+        peers("sum", "few_keys", from_pipe=True),
+        3,
+    ),
+    Case("standard_output", replace(many_keys.ours, to_standard_output=True), many_keys.rivals, 3),
+    *(chosen("user_code", name, "sum") for name in ["binary_combiner", "list_combiner", "plain_mapper"]),
+    chosen("user_code", "aggregator", "Mean", tolerance=ROUNDED),
+    *(
+        Case(
+            name,
+            InMemory("mapfold", "run", keys),
+            [InMemory("unordered_flat_map and sort", "loop", keys)],
+            target,
+        )
+        for name, keys, target in [("range_of_10M_keys", 10_000_000, 3), ("range_of_100_keys", 100, 1)]
+    ),
+]
+
+
+def in_64m(case):
+    return with_options(case.ours, "--memory", "64M")
+
+
+SPILLED = [many_keys, sort, sessions]
+MEMORY = [
+    Case(f"{case.name}_in_64M", in_64m(case), [SmallestDuckDB(case.rivals[0]), *more], 3)
+    for case, more in zip(SPILLED, [[], [GnuSort("sort", "64M", "GNU sort in 64 MB")], []])
+]
+SPILLING = [against_itself(case, "spilled", in_64m(case), "no limit", 2.5) for case in SPILLED]
+GROWTH = [
+    Case(
+        f"{case.name}_x10",
+        replace(in_64m(case), inputs=(f"{case.name}.x10",)),
+        [replace(in_64m(case), label="a tenth of the rows")],
+        12,
+        witnesses=[],
+        runs=2,
+    )
+    for case in SPILLED
+]
+
+THREADS = [
+    Case(
+        f"{case.name}_threads",
+        replace(case.ours, threads=2),
+        [replace(case.ours, threads=1, label="one thread")],
+        1.8,
+    )
+    for case in HEADLINE
+]
+
+BUILDS = [
+    against_itself(case, suffix, ours, "the default")
+    for case in HEADLINE
+    for suffix, ours in [
+        ("O2", with_build(case.ours, flags=("-O2",))),
+        ("clang", with_build(case.ours, compiler="clang++-19")),
+        ("small_pages", replace(case.ours, huge_pages=False)),
+    ]
+]
+
+SMALL = [
+    Case("one_kilobyte", example("word_count", "english.1k"), peers("word_count", "english.1k"), runs=50)
+]
+
+UNIT = Compilation(
+    "parsing <range/v3/all.hpp>", Build("benchmarks/compile_time/unit.cpp", ("-fsyntax-only",))
+)
+COMPILING = [
+    Case(
+        "define_and_check",
+        Compilation("mapfold", Build("benchmarks/compile_time/define.cpp", ("-fsyntax-only",))),
+        [UNIT],
+        1,
+        witnesses=[],
+    ),
+    Case(
+        "build_at_O2",
+        Compilation("mapfold", Build("examples/word_count.cpp", ("-O2",))),
+        [UNIT],
+        8,
+        witnesses=[],
+    ),
+]
+
+GROUPS = [
+    Group("headline", "The seven workloads", "Each input is about 400 MB.", HEADLINE),
+    Group("formats", "Input formats", "Each is a sum over 10,000 keys.", FORMATS),
+    Group(
+        "rounds", "Two rounds, and a join", "The join has 16 million orders and 4 million customers.", ROUNDS
+    ),
+    Group("shapes", "Shapes of data", "In `1000_parts` the peers write a single file.", SHAPES),
+    Group(
+        "combiners",
+        "Built-in combiners",
+        "Each has 10,000 keys. The sketches are checked against DuckDB's exact answers.",
+        COMBINERS,
+    ),
+    Group(
+        "interfaces",
+        "Interfaces",
+        "The `range` cases time the call alone, and their rival is a plain loop on one thread.",
+        INTERFACES,
+    ),
+    Group("memory", "With `--memory 64M`", "Each peer has the smallest limit at which it finishes.", MEMORY),
+    Group("spilling", "The cost of spilling", "`--memory 64M` against no limit.", SPILLING, is_cost=True),
+    Group(
+        "growth",
+        "Ten times the input",
+        "Both runs have `--memory 64M`. These outputs are not compared.",
+        GROWTH,
+        is_cost=True,
+    ),
+    Group("threads", "Two threads against one", "", THREADS),
+    Group("builds", "With `-O2`, with clang, and without huge pages", "", BUILDS, is_cost=True),
+    Group("small", "A small job", "A word count of 1 KB, which should take under 5 ms.", SMALL),
+    Group(
+        "compiling",
+        "Compile time",
+        "Word count: through `job.hpp` alone, and built whole.",
+        COMPILING,
+        is_cost=True,
+    ),
+]

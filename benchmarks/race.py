@@ -1,0 +1,77 @@
+"""Runs one case: times its contenders, and checks that they agree."""
+
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from answers import first_difference
+from contenders import Failed
+from workspace import remove
+
+TMPFS = "/dev/shm" if Path("/dev/shm").is_dir() else None
+
+# A rival that takes this many times as long as the fastest is not run again.
+OUT_OF_THE_RACE = 1.5
+
+
+class Runner:
+    """A contender's best time so far, and its peak memory."""
+
+    def __init__(self, contender, workspace, output):
+        self.command = contender.command(workspace, output)
+        self.label = contender.label
+        self.output = output
+
+    def run_first(self):
+        remove(self.output)
+        self.seconds, self.peak_bytes = self.command.measure()
+
+    def run_again(self):
+        remove(self.output)
+        self.seconds = min(self.seconds, self.command.time())
+
+
+@dataclass(frozen=True)
+class Result:
+    name: str
+    ours: Runner
+    rivals: list
+    target: float
+    is_cost: bool
+
+    @property
+    def fastest(self):
+        return min(self.rivals, key=lambda rival: rival.seconds)
+
+    @property
+    def ratio(self):
+        speed_up = self.fastest.seconds / self.ours.seconds
+        return 1 / speed_up if self.is_cost else speed_up
+
+    @property
+    def misses_target(self):
+        return self.target is not None and (
+            self.ratio > self.target if self.is_cost else self.ratio < self.target
+        )
+
+
+def race(case, is_cost, workspace):
+    with tempfile.TemporaryDirectory(prefix="mapfold-bench-", dir=TMPFS) as folder:
+        ours = Runner(case.ours, workspace, Path(folder, "ours"))
+        rivals = [Runner(rival, workspace, Path(folder, "theirs")) for rival in case.rivals]
+        witnesses = [Runner(witness, workspace, Path(folder, "theirs")) for witness in case.witnesses or []]
+
+        ours.run_first()
+        for other in rivals + witnesses:
+            other.run_first()
+            if case.witnesses is None or other in witnesses:
+                if difference := first_difference(ours.output, other.output, case.tolerance):
+                    raise Failed(f"the output differs from that of {other.label}: {difference}")
+
+        result = Result(case.name, ours, rivals, case.target, is_cost)
+        for _ in range(case.runs - 1):
+            ours.run_again()
+            for rival in rivals:
+                if rival.seconds < OUT_OF_THE_RACE * result.fastest.seconds:
+                    rival.run_again()
+        return result
