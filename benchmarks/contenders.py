@@ -135,7 +135,8 @@ class DuckDB:
             table.sql(sql_text("/dev/stdin" if self.from_pipe else pattern(path)))
             for table, path in zip(query.tables, paths)
         ]
-        script = f"SET threads={workspace.threads}; SET temp_directory={sql_text(workspace.data_folder / 'spill')};"
+        spills = sql_text(workspace.data_folder / "spill")
+        script = f"SET threads={workspace.threads}; SET temp_directory={spills};"
         if self.megabytes:
             script += f"SET memory_limit='{self.megabytes}MiB';"
         script += (

@@ -100,9 +100,8 @@ def chart(results):
             shapes.append(
                 f'<rect x="{left}" y="{y}" width="{width:.1f}" height="{bar_height - 3}" fill="{colour}"/>'
             )
-            shapes.append(
-                f'<text x="{left + width + 6:.1f}" y="{y + 12}">{escape(label)} {duration(runner.seconds)}</text>'
-            )
+            caption = f"{escape(label)} {duration(runner.seconds)}"
+            shapes.append(f'<text x="{left + width + 6:.1f}" y="{y + 12}">{caption}</text>')
             y += bar_height
         y += gap
     return "\n".join(

@@ -3,6 +3,22 @@ find_package(doctest CONFIG REQUIRED)
 set(MAPFOLD_PUBLIC_DATA "${PROJECT_SOURCE_DIR}/../shared/data/public"
     CACHE PATH "Public data sets with known answers; the tests that need them are skipped if it is missing")
 
+function(write_script path command)
+    file(WRITE "${path}" "#!/bin/sh\nexec ${command} \"$@\"\n")
+    file(CHMOD "${path}" PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+endfunction()
+
+# An emulated test cannot start an example by itself, so it is given scripts that call the emulator.
+set(examples_folder "${PROJECT_BINARY_DIR}/examples")
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+    list(JOIN CMAKE_CROSSCOMPILING_EMULATOR " " emulator)
+    get_target_property(examples examples MANUALLY_ADDED_DEPENDENCIES)
+    foreach(example IN LISTS examples)
+        write_script("${examples_folder}/emulated/${example}" "${emulator} '${examples_folder}/${example}'")
+    endforeach()
+    string(APPEND examples_folder /emulated)
+endif()
+
 add_library(test_main STATIC main.cpp)
 target_link_libraries(test_main PUBLIC mapfold::mapfold doctest::doctest)
 target_include_directories(test_main PUBLIC .)
@@ -10,7 +26,7 @@ target_compile_definitions(test_main PUBLIC
     DOCTEST_CONFIG_SUPER_FAST_ASSERTS
     MAPFOLD_TEST_DATA="${CMAKE_CURRENT_SOURCE_DIR}/data"
     MAPFOLD_PUBLIC_DATA="${MAPFOLD_PUBLIC_DATA}"
-    MAPFOLD_EXAMPLES="${PROJECT_BINARY_DIR}/examples")
+    MAPFOLD_EXAMPLES="${examples_folder}")
 
 # For the tests that run the compiler: a script that calls it with this build's flags and dependencies.
 get_target_property(boost_folders Boost::headers INTERFACE_INCLUDE_DIRECTORIES)
@@ -21,8 +37,7 @@ foreach(folder IN LISTS folders)
     string(APPEND system_flags " -isystem '${folder}'")
 endforeach()
 set(compile "${CMAKE_CURRENT_BINARY_DIR}/compile")
-file(WRITE "${compile}" "#!/bin/sh\nexec '${CMAKE_CXX_COMPILER}' -std=c++20 ${CMAKE_CXX_FLAGS}${system_flags} \"$@\"\n")
-file(CHMOD "${compile}" PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE)
+write_script("${compile}" "'${CMAKE_CXX_COMPILER}' -std=c++20 ${CMAKE_CXX_FLAGS}${system_flags}")
 
 # Each folder is an area. Its *_test.cpp files make the program AREA_tests and the test AREA, its
 # extra.cmake may add more, and all of its tests get the label AREA.

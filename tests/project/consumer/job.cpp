@@ -2,7 +2,7 @@
 
 using namespace mapfold;
 
-constexpr auto hottest
-    = columns<std::string_view, int, double>('\t') | map | combine<Max> | partition<KeyField<1, 2>> | reduce;
+constexpr auto hottest =
+    columns<std::string_view, int, double>('\t') | map | combine<Max> | partition<KeyField<1, 2>> | reduce;
 
 int main(int argc, char** argv) { return run_main(hottest, argc, argv); }
