@@ -83,7 +83,7 @@ def conditions(workspace):
 
 def chart(results):
     """A bar for each program's time, on a scale of its own for each case."""
-    left, bar_room, bar_height, gap = 150, 400, 17, 16
+    left, bar_room, bar_height, gap = 165, 400, 17, 16
     shapes, y = [], 48
     for result in results:
         best = {}

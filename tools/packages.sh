@@ -54,7 +54,7 @@ unmet() {
     local need probe debian conda
     for need; do
         describe "$need"
-        eval "$probe" &>/dev/null || echo "$need"
+        eval "$probe" &>/dev/null || printf '%s ' "$need"
     done
 }
 
@@ -115,11 +115,11 @@ use_environment() {
 # require NEED...
 require() {
     local missing need probe debian conda packages=()
-    mapfile -t missing < <(unmet "$@")
+    read -ra missing <<<"$(unmet "$@")"
     ((${#missing[@]} > 0)) || return 0
     install_from_debian "${missing[@]}"
 
-    mapfile -t missing < <(unmet "${missing[@]}")
+    read -ra missing <<<"$(unmet "${missing[@]}")"
     ((${#missing[@]} > 0)) || return 0
     for need in "${missing[@]}"; do
         describe "$need"
@@ -129,7 +129,7 @@ require() {
     conda_environment tools "${packages[@]}"
     use_environment tools
 
-    mapfile -t missing < <(unmet "${missing[@]}")
+    read -ra missing <<<"$(unmet "${missing[@]}")"
     ((${#missing[@]} == 0)) || die "still missing after the install: ${missing[*]}"
 }
 
