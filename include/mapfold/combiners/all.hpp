@@ -5,6 +5,7 @@
 #include <mapfold/combiners/approx_distinct.hpp>
 #include <mapfold/combiners/count.hpp>
 #include <mapfold/combiners/distinct.hpp>
+#include <mapfold/combiners/each.hpp>
 #include <mapfold/combiners/mean.hpp>
 #include <mapfold/combiners/min_max.hpp>
 #include <mapfold/combiners/quantile.hpp>

@@ -14,6 +14,16 @@ struct Present<std::optional<V>> : Present<V> {};
 template <class V>
 using present_t = typename Present<V>::type;
 
+/// That value, or null if an optional on the way is empty.
+template <class V>
+constexpr const present_t<V>* find_present(const V& value) {
+    if constexpr (Optional<V>) {
+        return value ? find_present(*value) : nullptr;
+    } else {
+        return &value;
+    }
+}
+
 /// A state that has an answer for no values at all, as a count has and a maximum has not.
 template <class State>
 concept AnswersForNone = State::answers_for_none;
@@ -31,7 +41,9 @@ struct BuiltIn {
     [[gnu::always_inline]] static constexpr std::conditional_t<Optional<V>, std::optional<State>, State>
     lift(const V& value) {
         if constexpr (Optional<V>) {
-            return value ? std::optional<State>(lift(*value)) : std::nullopt;
+            std::optional<State> state;
+            add(state, value);
+            return state;
         } else if constexpr (requires { State::of(value); }) {
             return State::of(value);
         } else {
@@ -78,9 +90,13 @@ struct BuiltIn {
         if constexpr (!Optional<State>) {
             return state.result();
         } else if constexpr (AnswersForNone<element_t<State>>) {
-            return state ? state->result() : element_t<State>{}.result();
+            return (state ? *state : state.emplace()).result();
         } else {
-            return state ? std::optional(state->result()) : std::nullopt;
+            std::optional<decltype(state->result())> result;
+            if (state) {
+                result = state->result();
+            }
+            return result;
         }
     }
 };

@@ -7,13 +7,13 @@
 namespace mapfold {
 namespace detail {
 
-struct Tally {
+struct Counted {
     static constexpr bool answers_for_none = true;
 
     std::int64_t count = 0; // No run reads 2^63 values, so it cannot wrap.
 
     constexpr void add(const auto& /*value*/) { ++count; }
-    constexpr void absorb(Tally other) { count += other.count; }
+    constexpr void absorb(Counted other) { count += other.count; }
     [[nodiscard]] constexpr std::int64_t result() const { return count; }
 };
 
@@ -21,7 +21,7 @@ struct CountRule {
     static constexpr std::string_view name = "Count";
     static constexpr std::string_view needs = "Count needs values that are Data";
     template <Data V>
-    using State = Tally;
+    using State = Counted;
 };
 
 } // namespace detail

@@ -63,9 +63,11 @@ public:
 
     /// Adds `mantissa` * 2^`exponent`.
     [[gnu::always_inline]] constexpr void add(std::int64_t mantissa, int exponent) {
-        // Zero fits any window. A mask says so, where a branch would be mispredicted.
-        const auto shift = static_cast<unsigned>(exponent - unit_) & (0U - (mantissa != 0 ? 1U : 0U));
-        if (shift > 62 || !add_to_window(Int128{mantissa} * (std::int64_t{1} << shift))) [[unlikely]] {
+        const std::int64_t shift = exponent - unit_;
+        const auto scale = static_cast<std::int64_t>(std::uint64_t{1} << (shift & 63));
+        // Zero fits any window. One test of masked bits says so, where a second branch would be mispredicted.
+        const std::int64_t bits_outside = mantissa & (shift | (62 - shift)) >> 63;
+        if (bits_outside != 0 || !add_to_window(Int128{mantissa} * scale)) [[unlikely]] {
             add_apart(mantissa, exponent);
         }
     }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <mapfold/partitioners/field_range.hpp>
 #include <mapfold/partitioners/hash.hpp>
-#include <mapfold/partitioners/key_range.hpp>
 
 namespace mapfold {
 
@@ -35,7 +35,7 @@ struct KeyFieldPartitioner {
     }
 
 private:
-    static constexpr detail::KeyRange range{.first_field = First, .last_field = Last};
+    static constexpr detail::FieldRange range{.first_field = First, .last_field = Last};
 
     template <class Key>
     static constexpr void append_fields(detail::JavaHash& hash, const Key& key) {

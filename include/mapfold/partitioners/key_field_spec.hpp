@@ -1,7 +1,7 @@
 #pragma once
 
+#include <mapfold/partitioners/field_range.hpp>
 #include <mapfold/partitioners/java_hash.hpp>
-#include <mapfold/partitioners/key_range.hpp>
 #include <mapfold/partitioners/key_text.hpp>
 #include <mapfold/partitioners/partitioner.hpp>
 #include <mapfold/record/error.hpp>
@@ -39,7 +39,7 @@ constexpr std::size_t part_by_ranges(const auto& ranges, std::string_view separa
                                      std::size_t parts) {
     return with_key_string(as_key(key), separator, [&](std::string_view text) {
         JavaHash hash = ranges.empty() ? string_hash(text) : JavaHash{0};
-        for (const KeyRange& range : ranges) {
+        for (const FieldRange& range : ranges) {
             hash.append(range.cut(text, separator));
         }
         return hash.part(parts);
@@ -49,7 +49,7 @@ constexpr std::size_t part_by_ranges(const auto& ranges, std::string_view separa
 template <class Key>
 constexpr bool finds_any(const auto& ranges, std::string_view separator, const Key& key) {
     if constexpr (Text<Key>) {
-        for (const KeyRange& range : ranges) {
+        for (const FieldRange& range : ranges) {
             if (range.is_in(key, separator)) {
                 return true;
             }
@@ -70,24 +70,14 @@ constexpr bool finds_any(const auto& ranges, std::string_view separator, const K
 }
 
 template <FixedString Options>
-consteval auto read_key_ranges() {
-    constexpr OptionFault fault = KeyOptionReader(Options.view()).read([](KeyRange) {});
-    static_assert(
-        fault != OptionFault::unknown_word,
-        "mapfold: KeyFieldSpec knows only -k ranges, -n, -r and -nr; a separator is its second argument");
-    static_assert(fault != OptionFault::malformed,
-                  "mapfold: a range in KeyFieldSpec is written -kFIELD[.BYTE][,FIELD[.BYTE]], as in -k2,3");
-    static_assert(fault != OptionFault::zero_start, "mapfold: fields and bytes in KeyFieldSpec count from 1");
-    static_assert(fault != OptionFault::backwards,
-                  "mapfold: a range in KeyFieldSpec runs backwards; write its start first");
-
+consteval auto read_field_ranges() {
     constexpr std::size_t count = [] {
         std::size_t seen = 0;
-        KeyOptionReader(Options.view()).read([&seen](KeyRange) { ++seen; });
+        KeyOptionReader(Options.view()).read([&seen](FieldRange) { ++seen; });
         return seen;
     }();
-    std::array<KeyRange, count> ranges{};
-    KeyOptionReader(Options.view()).read([next = ranges.begin()](KeyRange range) mutable {
+    std::array<FieldRange, count> ranges{};
+    KeyOptionReader(Options.view()).read([next = ranges.begin()](FieldRange range) mutable {
         *next++ = range;
     });
     return ranges;
@@ -105,7 +95,7 @@ public:
                                                 std::string_view field_separator = "\t")
         : separator_(field_separator.begin(), field_separator.end()) {
         const detail::OptionFault fault = detail::KeyOptionReader(options).read(
-            [this](detail::KeyRange range) { ranges_.push_back(range); });
+            [this](detail::FieldRange range) { ranges_.push_back(range); });
         if (fault != detail::OptionFault::none || separator_.empty()) {
             detail::throw_bad_key_options(options, fault);
         }
@@ -126,24 +116,21 @@ private:
         return {separator_.data(), separator_.size()};
     }
 
-    std::vector<detail::KeyRange> ranges_;
+    std::vector<detail::FieldRange> ranges_;
     std::vector<char> separator_;
 };
 
 /// The type of `KeyFieldSpec<Options, Separator>`.
 template <FixedString Options, FixedString Separator>
 struct KeyFieldSpecPartitioner {
-    static_assert(!Separator.view().empty(),
-                  "mapfold: the separator of KeyFieldSpec needs at least one byte");
-
     static constexpr std::string_view name = KeyFieldBasedPartitioner::name;
     static constexpr bool never_fails = true;
-    static constexpr std::array ranges = detail::read_key_ranges<Options>();
+    static constexpr std::array ranges = detail::read_field_ranges<Options>();
 
     /// The highest field that the options name.
     static constexpr std::size_t last = [] {
         std::size_t highest = 1;
-        for (const detail::KeyRange& range : ranges) {
+        for (const detail::FieldRange& range : ranges) {
             const std::size_t named = range.last_field != 0 ? range.last_field : range.first_field;
             highest = named > highest ? named : highest;
         }
@@ -161,10 +148,29 @@ struct KeyFieldSpecPartitioner {
     }
 };
 
+namespace detail {
+
+template <FixedString Options, FixedString Separator>
+consteval auto make_key_field_spec() {
+    constexpr OptionFault fault = KeyOptionReader(Options.view()).read([](FieldRange) {});
+    static_assert(
+        fault != OptionFault::unknown_word,
+        "mapfold: KeyFieldSpec knows only -k ranges, -n, -r and -nr; a separator is its second argument");
+    static_assert(fault != OptionFault::malformed,
+                  "mapfold: a range in KeyFieldSpec is written -kFIELD[.BYTE][,FIELD[.BYTE]], as in -k2,3");
+    static_assert(fault != OptionFault::zero_start, "mapfold: fields and bytes in KeyFieldSpec count from 1");
+    static_assert(fault != OptionFault::backwards,
+                  "mapfold: a range in KeyFieldSpec runs backwards; write its start first");
+    static_assert(!Separator.view().empty(),
+                  "mapfold: the separator of KeyFieldSpec needs at least one byte");
+    return KeyFieldSpecPartitioner<Options, Separator>{};
+}
+
+} // namespace detail
+
 /// Hadoop's KeyFieldBasedPartitioner with its own option text, such as `-k1,1 -k3.2,3.4`, which is checked
 /// while compiling. A tuple or struct counts as its fields joined by `Separator`.
 template <FixedString Options, FixedString Separator = "\t">
-    requires(sizeof(detail::read_key_ranges<Options>()) > 0)
-inline constexpr KeyFieldSpecPartitioner<Options, Separator> KeyFieldSpec{};
+inline constexpr auto KeyFieldSpec = detail::make_key_field_spec<Options, Separator>();
 
 } // namespace mapfold

@@ -66,10 +66,10 @@ private:
 
     template <class Key>
     [[nodiscard]] constexpr std::size_t count_at_or_below(const Key& key) const {
-        static_assert(detail::ComparableKeys<Key, Point>,
-                      "mapfold: SplitPoints needs a std::vector of the job's key type");
+        constexpr bool has_key_type = detail::ComparableKeys<Key, Point>;
+        static_assert(has_key_type, "mapfold: SplitPoints needs a std::vector of the job's key type");
         std::size_t part = 0;
-        if constexpr (detail::ComparableKeys<Key, Point>) {
+        if constexpr (has_key_type) {
             // Halves the parts that remain, with no branch on the outcome.
             for (std::size_t remaining = points_.size() + 1; remaining > 1; remaining -= remaining / 2) {
                 const std::size_t half = remaining / 2;

@@ -32,7 +32,7 @@ struct FieldCursor {
 };
 
 /// All four count from 1. A `last_field` of 0 is the key's end, and a `last_byte` of 0 is that field's end.
-struct KeyRange {
+struct FieldRange {
     std::size_t first_field = 1;
     std::size_t first_byte = 1;
     std::size_t last_field = 0;
@@ -77,7 +77,7 @@ public:
     constexpr OptionFault read(auto&& yield) {
         bool wants_range = !rest_.empty();
         while (skip_any_of(space), !rest_.empty()) {
-            KeyRange range;
+            FieldRange range;
             if (!take("-k")) {
                 if (!(take("-nr") || take("-n") || take("-r")) || !at_word_end()) {
                     return OptionFault::unknown_word;
@@ -94,7 +94,7 @@ public:
             }
         }
         if (wants_range) {
-            yield(KeyRange{});
+            yield(FieldRange{});
         }
         return OptionFault::none;
     }
@@ -137,7 +137,7 @@ private:
         return found;
     }
 
-    constexpr bool take_range(KeyRange& range) {
+    constexpr bool take_range(FieldRange& range) {
         skip_any_of(space);
         return take_position(range.first_field, range.first_byte)
             && (!take(",") || take_position(range.last_field, range.last_byte)) && at_word_end();

@@ -1,0 +1,14 @@
+// expect: field 2: not associative
+#include <mapfold/job.hpp>
+
+using namespace mapfold;
+
+constexpr auto sale = [](int store, int items, double price) {
+    return std::pair(store, std::pair(items, price));
+};
+
+#ifdef MISTAKE
+inline constexpr auto job = map(sale) | combine<Each<Sum, [](double a, double b) { return (a + b) / 2; }>>;
+#else
+inline constexpr auto job = map(sale) | combine<Each<Sum, Mean>>;
+#endif
