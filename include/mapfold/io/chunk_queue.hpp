@@ -23,7 +23,7 @@ public:
         const InputFile* end_file = nullptr;
     };
 
-    [[gnu::cold]] ChunkQueue(std::vector<InputFile> files, ReadSettings settings)
+    [[gnu::noinline]] ChunkQueue(std::vector<InputFile> files, ReadSettings settings)
         : files_(std::move(files)), settings_(std::move(settings)), tasks_(new Task[files_.size()]) {
         if (!settings_.encoding.empty()) {
             const Converter known(settings_.encoding);
@@ -66,7 +66,7 @@ private:
 
     [[nodiscard]] Feed open(const InputFile& file) const { return {file, make_framing(), settings_}; }
 
-    [[gnu::cold]] void choose_sizes() {
+    void choose_sizes() {
         constexpr std::size_t usual_chunk = 128 * 1024;
         settings_.threads = std::max(settings_.threads, std::size_t{1});
         if (settings_.split_size == 0) {
@@ -83,7 +83,7 @@ private:
         chunk_size_ = std::min(usual_chunk, turn_size_);
     }
 
-    [[gnu::cold]] void plan_tasks() {
+    void plan_tasks() {
         // Opening a file takes about as long as mapping this many bytes.
         constexpr std::size_t opening_cost = 4096;
         std::uint64_t room = 0;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <mapfold/io/feed.hpp>
+#include <mapfold/io/rows.hpp>
 #include <mapfold/sources/columns.hpp>
 
 namespace mapfold::detail {
@@ -35,17 +36,12 @@ public:
 
     static Framing* new_framing(const S& source) { return new LineFraming(header_lines_of(source)); }
 
-    void start(const Chunk& chunk) { lines_.start_lines(chunk.text.view()); }
+    void start(const Chunk& chunk) { lines_.index_lines(chunk.text.view()); }
 
     [[gnu::always_inline]] void scan(auto& yield) {
-        if constexpr (is_instance<S, Columns>) {
-            // The separator stays in a register only if no store can reach it.
-            lines_.scan([&yield, source = source_](std::string_view line)
-                            __attribute__((always_inline)) { source.parse(line, yield, true); });
-        } else {
-            lines_.scan([&](std::string_view line)
-                            __attribute__((always_inline)) { source_.parse(line, yield); });
-        }
+        lines_.scan([&](const char* text, std::size_t first, std::size_t end) __attribute__((always_inline)) {
+            source_.parse(std::string_view(text + first, end - first), yield);
+        });
     }
 
     [[nodiscard]] std::string_view current() const { return lines_.current(); }
@@ -53,6 +49,44 @@ public:
 private:
     const S& source_;
     Records lines_;
+};
+
+struct ColumnMarker {
+    char separator;
+    LineEndMarker mark_ends;
+
+    [[gnu::always_inline]] Rows::Marks operator()(const char* text, std::size_t offset, std::uint64_t valid) {
+        const auto [breaks, ends] = mark_ends(text + offset, valid);
+        return {ends, bit_mask<64>(text + offset, is_byte(separator)) & valid & ~breaks};
+    }
+};
+
+/// Where every separator ends a column, all of a chunk's are found at once.
+template <class... T>
+    requires(sizeof...(T) > 1 && !(std::same_as<T, Rest> || ...))
+class Scanner<Columns<T...>> {
+public:
+    explicit Scanner(const Columns<T...>& source) : source_(source) {}
+
+    static Framing* new_framing(const Columns<T...>& source) { return new LineFraming(source.header_lines); }
+
+    void start(const Chunk& chunk) {
+        rows_.index(chunk.text.view(), sizeof...(T),
+                    ColumnMarker{source_.separator(), LineEndMarker(chunk.text.view())});
+    }
+
+    [[gnu::always_inline]] void scan(auto& yield) {
+        rows_.scan(
+            sizeof...(T),
+            [&](const Row& row) __attribute__((always_inline)) { source_.yield_cells(row, true, yield); },
+            [&](const Row& row) { source_.refuse_unless_blank(row.text()); });
+    }
+
+    [[nodiscard]] std::string_view current() const { return rows_.current(); }
+
+private:
+    const Columns<T...>& source_;
+    Rows rows_;
 };
 
 } // namespace mapfold::detail

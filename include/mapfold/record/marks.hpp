@@ -40,19 +40,17 @@ constexpr std::uint64_t mark_bytewise(const char* bytes, std::size_t size, auto 
     return marks;
 }
 
-/// One bit for each byte that passes `test` among the `Width` at `offset`, or as many as `text` has there.
-template <std::size_t Width>
+/// One bit for each byte that passes `test` among the 64 at `offset`, or as many as `text` has there.
 [[gnu::always_inline]] constexpr std::uint64_t mark(std::string_view text, std::size_t offset, bool padded,
                                                     auto test) {
     const std::size_t left = text.size() - offset;
     if (padded) [[likely]] {
-        return bit_mask<Width>(unbounded(text.data() + offset), test) & low_bits(left);
+        return bit_mask<64>(unbounded(text.data() + offset), test) & low_bits(left);
     }
-    return mark_bytewise(text.data() + offset, left < Width ? left : Width, test);
+    return mark_bytewise(text.data() + offset, left < 64 ? left : 64, test);
 }
 
-/// Walks the marked offsets of a text. `mark_block(offset)` gives the marks of the `Width` bytes there.
-template <std::size_t Width>
+/// Walks the marked offsets of a text. `mark_block(offset)` gives the marks of the 64 bytes there.
 struct MarkWalk {
     std::uint64_t marks = 0;
     std::size_t block = 0;
@@ -60,10 +58,10 @@ struct MarkWalk {
     /// The next marked offset, or `size` if none is left.
     [[gnu::always_inline]] constexpr std::size_t next(std::size_t size, auto mark_block) {
         while (marks == 0) {
-            if (block + Width >= size) [[likely]] {
+            if (block + 64 >= size) [[likely]] {
                 return size;
             }
-            block += Width;
+            block += 64;
             marks = mark_block(block);
         }
         const std::size_t offset = block + lowest_bit(marks);

@@ -165,7 +165,14 @@ struct PlainNumbers {
         if (padded && read_quickly({unbounded(text.data()), text.size()}, '.', value)) [[likely]] {
             return value;
         }
-        return slowly<T>(text);
+        return padded ? less_quickly<T>(text) : slowly<T>(text);
+    }
+
+private:
+    template <class T>
+    [[gnu::noinline]] static T less_quickly(std::string_view text) {
+        T value{};
+        return read_less_quickly({unbounded(text.data()), text.size()}, '.', value) ? value : slowly<T>(text);
     }
 
     template <class T>

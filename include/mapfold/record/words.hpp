@@ -46,7 +46,7 @@ public:
 private:
     [[nodiscard, gnu::always_inline]] constexpr std::uint64_t edges_at(std::size_t offset,
                                                                        bool in_word) const {
-        const std::uint64_t letters = mark<64>(text_, offset, padded_, [](auto byte) {
+        const std::uint64_t letters = mark(text_, offset, padded_, [](auto byte) {
             return (byte != ' ') & (static_cast<decltype(byte)>(byte - '\t') > '\r' - '\t');
         });
         return letters ^ (letters << 1 | std::uint64_t{in_word});
@@ -60,7 +60,7 @@ private:
 
     std::string_view text_;
     bool padded_ = false;
-    MarkWalk<64> edges_;
+    MarkWalk edges_;
     std::size_t first_ = 0;
     std::size_t size_ = 0;
 };

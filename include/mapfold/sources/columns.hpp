@@ -20,18 +20,6 @@ struct ColumnFields : std::type_identity<std::tuple<>> {};
 template <Parsable T>
 struct ColumnFields<T> : std::type_identity<std::tuple<parsed_t<T>>> {};
 
-/// Returns only if the line is blank.
-[[gnu::cold]] constexpr void refuse_unless_blank(std::string_view line, char separator, std::size_t expected,
-                                                 bool has_rest) {
-    if (!trim(line).empty()) {
-        std::size_t found = 1;
-        for (const char c : line) {
-            found += c == separator ? 1 : 0;
-        }
-        refuse_count(found, expected, has_rest ? " or more" : "");
-    }
-}
-
 } // namespace detail
 
 /// The type of `columns<T...>(separator)`.
@@ -43,20 +31,36 @@ public:
 
     constexpr explicit Columns(char separator) : separator_(separator) {}
 
-    /// `padded` promises that `detail::padding` bytes after the line can be read.
-    [[gnu::always_inline]] constexpr void parse(std::string_view line, auto&& yield,
-                                                bool padded = false) const {
-        Starts starts{};
-        if (!split(line, padded, starts)) [[unlikely]] {
-            return detail::refuse_unless_blank(line, separator_, count, has_rest);
+    [[nodiscard]] constexpr char separator() const { return separator_; }
+
+    [[gnu::always_inline]] constexpr void parse(std::string_view line, auto&& yield) const {
+        const bool padded = detail::may_read_past(line);
+        if (Split row{line.data()}; split(line, padded, row.starts)) [[likely]] {
+            yield_cells(row, padded, yield);
+        } else {
+            refuse_unless_blank(line);
         }
+    }
+
+    /// The rest of `parse`, for a line that is already cut into `row.cell(0)`, `row.cell(1)` and so on.
+    [[gnu::always_inline]] static constexpr void yield_cells(const auto& row, bool padded, auto& yield) {
         const auto read = [&]<std::size_t I>() __attribute__((always_inline)) {
             constexpr std::size_t column = kept[I];
-            const std::string_view cell(line.data() + starts[column],
-                                        starts[column + 1] - starts[column] - 1);
-            return detail::parse_cell<Type<column>>(cell, detail::PlainNumbers{padded}, column + 1);
+            return detail::parse_cell<Type<column>>(row.cell(column), detail::PlainNumbers{padded},
+                                                    column + 1);
         };
         detail::yield_fields<record>(read, yield);
+    }
+
+    /// The rest of `parse`, for a line with the wrong number of columns.
+    [[gnu::cold, gnu::noinline]] constexpr void refuse_unless_blank(std::string_view line) const {
+        if (!detail::trim(line).empty()) {
+            std::size_t found = 1;
+            for (const char c : line) {
+                found += c == separator_ ? 1 : 0;
+            }
+            detail::refuse_count(found, count, has_rest ? " or more" : "");
+        }
     }
 
 private:
@@ -65,9 +69,6 @@ private:
 
     static constexpr std::size_t count = sizeof...(T);
     static constexpr bool has_rest = std::same_as<Type<count - 1>, Rest>;
-
-    // A few numbers make a short line.
-    static constexpr std::size_t block = count <= 3 && (detail::Scalar<T> && ...) ? 32 : 64;
 
     /// The column of each of the mapper's arguments.
     static constexpr std::array<std::size_t, count> kept = [] {
@@ -81,11 +82,20 @@ private:
     /// Where each column starts, and where one more would.
     using Starts = std::array<std::size_t, count + 1>;
 
+    struct Split {
+        const char* line;
+        Starts starts{};
+
+        [[nodiscard]] constexpr std::string_view cell(std::size_t column) const {
+            return {line + starts[column], starts[column + 1] - starts[column] - 1};
+        }
+    };
+
     [[gnu::always_inline]] constexpr bool split(std::string_view line, bool padded, Starts& starts) const {
         const auto mark_block = [&](std::size_t offset) __attribute__((always_inline)) {
-            return detail::mark<block>(line, offset, padded, detail::is_byte(separator_));
+            return detail::mark(line, offset, padded, detail::is_byte(separator_));
         };
-        detail::MarkWalk<block> separators{mark_block(0)};
+        detail::MarkWalk separators{mark_block(0)};
 #pragma GCC unroll 16
         for (std::size_t column = 1; column < count; ++column) {
             starts[column] = separators.next(line.size(), mark_block) + 1;
