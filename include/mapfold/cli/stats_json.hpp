@@ -1,0 +1,83 @@
+// The file that --stats writes.
+#pragma once
+
+#include <mapfold/engine/stats.hpp>
+#include <mapfold/record/json.hpp>
+
+namespace mapfold::detail {
+
+/// `RunStats` as one JSON object, whose members have the same names.
+class StatsJson {
+public:
+    [[gnu::cold]] explicit StatsJson(const RunStats& stats) {
+        open("", "{");
+        add("records_in", stats.records_in);
+        add("bytes_in", stats.bytes_in);
+        add("records_skipped", stats.records_skipped);
+        add("records_mapped", stats.records_mapped);
+        add("records_shuffled", stats.records_shuffled);
+        add("records_out", stats.records_out);
+        add("bytes_spilled", stats.bytes_spilled);
+        add("keys_without_field", stats.keys_without_field);
+        add("threads", stats.threads);
+        add("seconds", stats.seconds);
+        add("partitioner", stats.partitioner);
+        add("combined", stats.combined);
+        add("assumed_lawful", stats.assumed_lawful);
+        open("parts", "[");
+        for (const PartStats& part : stats.parts) {
+            open("", "{");
+            add("name", part.name);
+            add("records_in", part.records_in);
+            add("records_out", part.records_out);
+            add("bytes", part.bytes);
+            close("}");
+        }
+        close("]");
+        open("heaviest", "[");
+        for (const HeavyKey& heavy : stats.heaviest) {
+            open("", "{");
+            add("key", heavy.key);
+            add("records", heavy.records);
+            add("part", heavy.part);
+            close("}");
+        }
+        close("]");
+        open("counters", "{");
+        for (const auto& [name, total] : stats.counters) {
+            add(name, total);
+        }
+        close("}}\n");
+    }
+
+    [[nodiscard]] const std::string& text() const { return text_; }
+
+private:
+    [[gnu::cold]] void start_member(std::string_view name) {
+        text_ += std::exchange(separator_, ",");
+        write_json(text_, name);
+        text_ += ':';
+    }
+
+    [[gnu::cold, gnu::noinline]] void add(std::string_view name, const auto& value) {
+        start_member(name);
+        write_json(text_, value);
+    }
+
+    // An element of an array has no name.
+    [[gnu::cold]] void open(std::string_view name, std::string_view bracket) {
+        name.empty() ? static_cast<void>(text_ += separator_) : start_member(name);
+        text_ += bracket;
+        separator_ = "";
+    }
+
+    [[gnu::cold]] void close(std::string_view bracket) {
+        text_ += bracket;
+        separator_ = ",";
+    }
+
+    std::string text_;
+    std::string_view separator_;
+};
+
+} // namespace mapfold::detail

@@ -1,0 +1,169 @@
+// The calls that only Linux has, each with portable POSIX beside it. They report failure through errno.
+#pragma once
+
+#include <cerrno>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+#include <string_view>
+
+#include <fcntl.h>
+#include <sched.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+namespace mapfold::detail {
+
+inline constexpr std::uint64_t unlimited = ~std::uint64_t{0};
+
+constexpr void lower_to(std::uint64_t& limit, std::uint64_t other) { limit = other < limit ? other : limit; }
+
+/// The start of a file such as those in /proc; empty if it cannot be read.
+[[gnu::cold]] inline std::string read_setting(const std::string& path) {
+    char text[4096];
+    const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) {
+        return {};
+    }
+    const ssize_t size = ::read(descriptor, text, sizeof text);
+    ::close(descriptor);
+    return {text, size > 0 ? static_cast<std::size_t>(size) : 0};
+}
+
+/// What the control groups of this process allow it. Where there are none, nothing is limited.
+class GroupLimits {
+public:
+    std::uint64_t memory = unlimited;
+    std::uint64_t cores = unlimited;
+
+    /// `membership` is the text of /proc/self/cgroup, whose lines are "id:controllers:path".
+    [[gnu::cold]] GroupLimits(std::string_view membership, const std::string& mount) {
+        for (std::size_t end = 0; (end = membership.find('\n')) != npos; membership.remove_prefix(end + 1)) {
+            const std::string_view line = membership.substr(0, end);
+            const std::size_t first = line.find(':') + 1;
+            const std::size_t path = line.find(':', first) + 1;
+            const std::string_view controllers = line.substr(first, path - 1 - first);
+            if (controllers.empty() || controllers == "memory" || controllers == "cpu"
+                || controllers == "cpu,cpuacct") {
+                read_ancestry((mount + '/').append(controllers), std::string(line.substr(path)), controllers);
+            }
+        }
+    }
+
+    static const GroupLimits& of_this_process() {
+        static const GroupLimits limits(read_setting("/proc/self/cgroup"), "/sys/fs/cgroup");
+        return limits;
+    }
+
+private:
+    static constexpr std::size_t npos = std::string_view::npos;
+
+    // A group is bound by every group above it, and a container may see only the top of its own path.
+    [[gnu::cold]] void read_ancestry(const std::string& root, std::string group,
+                                     std::string_view controllers) {
+        const auto setting = [&](const char* name) { return read_setting(root + group + name); };
+        for (std::size_t slash = group == "/" ? 0 : group.size(); slash != npos; slash = group.rfind('/')) {
+            group.resize(slash);
+            if (controllers.empty()) {
+                limit_memory(setting("/memory.max"));
+                limit_cores(setting("/cpu.max"));
+            } else if (controllers == "memory") {
+                limit_memory(setting("/memory.limit_in_bytes"));
+            } else {
+                limit_cores(setting("/cpu.cfs_quota_us") + setting("/cpu.cfs_period_us"));
+            }
+        }
+    }
+
+    void limit_memory(const std::string& bytes) {
+        if (const long long limit = std::strtoll(bytes.c_str(), nullptr, 10); limit > 0) {
+            lower_to(memory, static_cast<std::uint64_t>(limit));
+        }
+    }
+
+    void limit_cores(const std::string& quota_and_period) {
+        char* rest = nullptr;
+        const long long quota = std::strtoll(quota_and_period.c_str(), &rest, 10);
+        if (const long long period = std::strtoll(rest, nullptr, 10); quota > 0 && period > 0) {
+            lower_to(cores, static_cast<std::uint64_t>((quota + period - 1) / period));
+        }
+    }
+};
+
+/// The soft limit of a resource such as `RLIMIT_NOFILE`.
+inline std::uint64_t resource_limit(decltype(RLIMIT_AS) resource) {
+    rlimit limit{};
+    return ::getrlimit(resource, &limit) != 0 || limit.rlim_cur == RLIM_INFINITY ? unlimited : limit.rlim_cur;
+}
+
+/// How many cores this process may use.
+inline std::size_t usable_cores() {
+    std::uint64_t cores = GroupLimits::of_this_process().cores;
+#ifdef __linux__
+    if (cpu_set_t allowed; ::sched_getaffinity(0, sizeof allowed, &allowed) == 0) {
+        lower_to(cores, static_cast<std::uint64_t>(CPU_COUNT(&allowed)));
+        return cores;
+    }
+#endif
+    lower_to(cores, static_cast<std::uint64_t>(::sysconf(_SC_NPROCESSORS_ONLN)));
+    return cores;
+}
+
+/// How many bytes of memory this process may use.
+inline std::size_t usable_memory() {
+    std::uint64_t bytes = GroupLimits::of_this_process().memory;
+    lower_to(bytes, static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES) * ::sysconf(_SC_PAGESIZE)));
+    lower_to(bytes, resource_limit(RLIMIT_AS));
+    lower_to(bytes, resource_limit(RLIMIT_DATA));
+    return bytes;
+}
+
+/// A new file in `folder` that only its descriptor reaches, so that it vanishes however the process ends.
+inline int open_nameless(const std::string& folder) {
+#ifdef O_TMPFILE
+    if (const int file = ::open(folder.c_str(), O_TMPFILE | O_RDWR | O_EXCL | O_CLOEXEC, 0600); file >= 0) {
+        return file;
+    }
+#endif
+    std::string path = folder + "/.mapfold-XXXXXX";
+    const int file = ::mkostemp(path.data(), O_CLOEXEC);
+    if (file >= 0) {
+        ::unlink(path.c_str());
+    }
+    return file;
+}
+
+inline void advise_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size_t bytes) {
+#ifdef MADV_HUGEPAGE
+    ::madvise(start, bytes, MADV_HUGEPAGE);
+#endif
+}
+
+/// Starts to write a file's cached bytes to the disk, so that a later flush has little to wait for.
+inline void start_writeback([[maybe_unused]] int file) {
+#ifdef __linux__
+    ::sync_file_range(file, 0, 0, SYNC_FILE_RANGE_WRITE);
+#endif
+}
+
+/// Flushes everything on the file system that holds `file`. False if that failed or cannot be done.
+inline bool flush_file_system([[maybe_unused]] int file) {
+#ifdef __linux__
+    return ::syncfs(file) == 0;
+#else
+    return false;
+#endif
+}
+
+/// Swaps two paths in one step. False if that failed or the file system cannot.
+inline bool swap_paths([[maybe_unused]] const char* one, [[maybe_unused]] const char* other) {
+#ifdef RENAME_EXCHANGE
+    return ::renameat2(AT_FDCWD, one, AT_FDCWD, other, RENAME_EXCHANGE) == 0;
+#else
+    return false;
+#endif
+}
+
+} // namespace mapfold::detail

@@ -1,0 +1,200 @@
+// Numbers as decimal text.
+#pragma once
+
+#include <mapfold/record/buffer.hpp>
+#include <mapfold/record/fields.hpp>
+
+#include <charconv>
+#include <limits>
+
+namespace mapfold::detail {
+
+/// Asks for the fewest digits that read back exactly, in place of a count of decimals.
+inline constexpr int shortest = -1;
+
+/// The room that `format_number` needs, besides its decimals.
+inline constexpr std::size_t number_room = 56;
+
+/// The digits of `x`, which is below 10^8, one in each byte and the most significant in the lowest.
+/// Each step halves every group of digits at once, dividing by a multiplication and a shift.
+constexpr std::uint64_t spread_digits(std::uint32_t x) {
+    const std::uint64_t fours = x / 10000 | std::uint64_t{x % 10000} << 32;
+    const std::uint64_t hundreds = fours * 10486 >> 20 & 0x0000007F0000007F;
+    const std::uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+    const std::uint64_t tens = twos * 103 >> 10 & 0x000F000F000F000F;
+    return tens | (twos - 10 * tens) << 8;
+}
+
+/// Writes all eight bytes of `digits` as characters.
+[[gnu::always_inline]] constexpr void store_digits(char* to, std::uint64_t digits) {
+    digits |= 0x3030303030303030;
+    if (std::is_constant_evaluated()) {
+        for (int i = 0; i < 8; ++i) {
+            to[i] = static_cast<char>(digits >> 8 * i);
+        }
+    } else {
+        store(to, digits);
+    }
+}
+
+template <class Magnitude>
+constexpr char* format_long_digits(char* to, Magnitude x);
+
+inline constexpr std::uint32_t eight_digits = 100'000'000;
+
+template <class Magnitude>
+[[gnu::always_inline]] constexpr char* format_digits(char* to, Magnitude x) {
+    if (x >= eight_digits) {
+        return format_long_digits(to, x);
+    }
+    const std::uint64_t digits = spread_digits(static_cast<std::uint32_t>(x));
+    const int leading_zeros = std::countr_zero(digits | std::uint64_t{1} << 56) / 8;
+    store_digits(to, digits >> 8 * leading_zeros);
+    return to + 8 - leading_zeros;
+}
+
+template <class Magnitude>
+[[gnu::noinline]] constexpr char* format_long_digits(char* to, Magnitude x) {
+    to = format_digits(to, x / eight_digits);
+    store_digits(to, spread_digits(static_cast<std::uint32_t>(x % eight_digits)));
+    return to + 8;
+}
+
+/// Writes `x` and returns its end. It may scribble on the rest of `number_room`.
+template <Integer T>
+[[gnu::always_inline]] constexpr char* format_number(char* to, T x, int /*decimals*/ = shortest) {
+    using Magnitude = std::conditional_t<(sizeof(T) > 8), UInt128, std::uint64_t>;
+    const bool negative = x < T{1} && x != T{0};
+    const auto bits = static_cast<Magnitude>(x);
+    *to = '-';
+    return format_digits(to + negative, negative ? Magnitude{0} - bits : bits);
+}
+
+/// A finite number as its shortest significant digits and the place of the point among them.
+class DecimalDigits {
+public:
+    /// Reads what `std::to_chars` wrote in scientific form, such as "-1.25e+02".
+    explicit DecimalDigits(std::string_view scientific) : negative_(scientific.front() == '-') {
+        const char* at = scientific.data() + negative_;
+        for (; *at != 'e'; ++at) {
+            digits_[count_] = *at;
+            count_ += *at != '.';
+        }
+        int exponent = 0;
+        for (const char digit : scientific.substr(static_cast<std::size_t>(at - scientific.data()) + 2)) {
+            exponent = 10 * exponent + (digit - '0');
+        }
+        point_ = 1 + (at[1] == '-' ? -exponent : exponent);
+    }
+
+    [[nodiscard]] int exponent() const { return point_ - 1; }
+    [[nodiscard]] int decimals() const { return count_ > point_ ? count_ - point_ : 0; }
+
+    /// Keeps `decimals` digits after the point. A tie goes towards positive infinity.
+    void round(int decimals) {
+        if (decimals < this->decimals()) {
+            const int kept = point_ + decimals;
+            const bool is_tie = digit(kept) == '5' && kept + 1 == count_;
+            const bool grows = digit(kept) >= '5' && !(is_tie && negative_);
+            count_ = kept > 0 ? kept : 0;
+            if (grows) {
+                add_one();
+            }
+        }
+        negative_ = negative_ && digit(0) != '0';
+    }
+
+    char* write(char* to, int decimals) const {
+        *to = '-';
+        to += negative_;
+        for (int i = point_ > 0 ? 0 : point_ - 1; i < point_; ++i) {
+            *to++ = digit(i);
+        }
+        *to = '.';
+        to += decimals > 0;
+        for (int i = 0; i < decimals; ++i) {
+            *to++ = digit(point_ + i);
+        }
+        return to;
+    }
+
+private:
+    [[nodiscard]] char digit(int i) const { return i >= 0 && i < count_ ? digits_[i] : '0'; }
+
+    void add_one() {
+        while (count_ > 0 && digits_[count_ - 1] == '9') {
+            --count_;
+        }
+        if (count_ > 0) {
+            ++digits_[count_ - 1];
+        } else {
+            digits_[count_++] = '1';
+            ++point_;
+        }
+    }
+
+    bool negative_;
+    char digits_[24]{};
+    int count_ = 0;
+    int point_ = 0;
+};
+
+constexpr bool is_finite(Floating auto x) { return __builtin_isfinite(x); }
+
+/// The shortest digits that read back as `x`, rounded and padded to `decimals` if that is given. An exponent
+/// is written from 1e16 up and, unless rounding, below 1e-5.
+template <Floating T>
+char* format_number(char* to, T x, int decimals = shortest) {
+    if (!is_finite(x)) {
+        const std::string_view name = x != x ? "NaN" : x > 0 ? "Infinity" : "-Infinity";
+        return to + name.copy(to, name.size());
+    }
+    constexpr auto exact_limit = static_cast<T>(std::int64_t{1} << std::numeric_limits<T>::digits);
+    if (decimals <= 0 && x != 0 && -exact_limit < x && x < exact_limit) {
+        if (const auto whole = static_cast<std::int64_t>(x); static_cast<T>(whole) == x) {
+            return format_number(to, whole);
+        }
+    }
+    char* const end = std::to_chars(to, to + number_room, x, std::chars_format::scientific).ptr;
+    DecimalDigits digits({to, static_cast<std::size_t>(end - to)});
+    if (digits.exponent() >= 16 || (decimals < 0 && digits.exponent() < -5)) {
+        return end;
+    }
+    if (decimals < 0) {
+        return digits.write(to, digits.decimals());
+    }
+    digits.round(decimals);
+    return digits.write(to, decimals);
+}
+
+/// Writes a number, an enum's value, "true" or "false".
+template <Scalar T>
+[[gnu::always_inline]] constexpr char* format_scalar(char* to, T x, int decimals) {
+    if constexpr (std::same_as<T, bool>) {
+        const std::string_view name = x ? "true" : "false";
+        return to + name.copy(to, name.size());
+    } else if constexpr (Enum<T>) {
+        return format_number(to, +static_cast<std::underlying_type_t<T>>(x));
+    } else {
+        return format_number(to, x, decimals);
+    }
+}
+
+/// Where `format_scalar` may write a `T` in `out`.
+template <Scalar T>
+[[gnu::always_inline]] inline char* scalar_room(Buffer& out, int decimals) {
+    return out.room(number_room + (Floating<T> && decimals > 0 ? static_cast<std::size_t>(decimals) : 0));
+}
+
+/// Appends `x` to anything that has `append(std::string_view)`. Only a `Buffer` takes `decimals`.
+template <class Out, Scalar T>
+constexpr void write_scalar(Out& out, T x, [[maybe_unused]] int decimals = shortest) {
+    if constexpr (std::same_as<Out, Buffer>) {
+        out.commit(format_scalar(scalar_room<T>(out, decimals), x, decimals));
+    } else {
+        char text[number_room]{};
+        out.append(std::string_view(text, static_cast<std::size_t>(format_scalar(text, x, shortest) - text)));
+    }
+}
+
+} // namespace mapfold::detail
