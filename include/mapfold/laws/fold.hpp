@@ -45,24 +45,37 @@ private:
 template <class V, auto f>
 struct Fold<V, f> {
 private:
-    using Step = Steps<f, V>;
-    using Viewed = typename Step::State;
+    using Combiner = Steps<f, V>;
+    using Viewed = typename Combiner::State;
+    using Finished = decltype(Combiner::finish(std::declval<Viewed>()));
 
 public:
     using State = owned_t<Viewed>;
-    using Result = owned_t<decltype(Step::finish(std::declval<Viewed>()))>;
+    using Result = owned_t<Finished>;
 
-    [[gnu::always_inline]] static constexpr State lift(const V& value) { return own(Step::lift(value)); }
+    [[gnu::always_inline]] static constexpr State lift(const V& value) {
+        if constexpr (Viewing<Viewed>) {
+            return own(Combiner::lift(value));
+        } else {
+            return Combiner::lift(value);
+        }
+    }
 
     [[gnu::always_inline]] static constexpr void add(State& state, const V& value) {
-        update(state, [&value](Viewed& viewed) { Step::add(viewed, value); });
+        update(state, [&value](Viewed& viewed) { Combiner::add(viewed, value); });
     }
 
     [[gnu::always_inline]] static constexpr void merge(State& state, State&& other) {
-        update(state, [&other](Viewed& viewed) { Step::absorb(viewed, lend(other)); });
+        update(state, [&other](Viewed& viewed) { Combiner::absorb(viewed, lend(other)); });
     }
 
-    static constexpr Result finish(State&& state) { return own(Step::finish(lend(state))); }
+    static constexpr Result finish(State&& state) {
+        if constexpr (Viewing<Finished>) {
+            return own(Combiner::finish(lend(state)));
+        } else {
+            return Combiner::finish(lend(state));
+        }
+    }
 
 private:
     [[gnu::always_inline]] static constexpr decltype(auto) lend(State& state) {

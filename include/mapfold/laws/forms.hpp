@@ -36,7 +36,7 @@ struct Signature {
 };
 
 template <Form F, class S, class M>
-struct Shape {
+struct FormTypes {
     static constexpr Form form = F;
     using State = S;
     using Merged = std::remove_cvref_t<M>;
@@ -51,19 +51,18 @@ concept TakesList =
 
 template <class F, class V>
     requires HasSteps<F, V>
-struct Signature<F, V> : Shape<Form::aggregator, lifted_t<F, V>,
-                               decltype(std::declval<callee_t<F>>().merge(std::declval<lifted_t<F, V>>(),
-                                                                          std::declval<lifted_t<F, V>>()))> {
-};
+struct Signature<F, V> : FormTypes<Form::aggregator, lifted_t<F, V>,
+                                   decltype(std::declval<callee_t<F>>().merge(
+                                       std::declval<lifted_t<F, V>>(), std::declval<lifted_t<F, V>>()))> {};
 
 template <class F, class V>
     requires TakesTwo<F, V>
 struct Signature<F, V>
-    : Shape<Form::binary, V, std::invoke_result_t<callee_t<F>, left_operand_t<F, V>, const V&>> {};
+    : FormTypes<Form::binary, V, std::invoke_result_t<callee_t<F>, left_operand_t<F, V>, const V&>> {};
 
 template <class F, class V>
     requires TakesList<F, V>
-struct Signature<F, V> : Shape<Form::list, V, std::invoke_result_t<callee_t<F>, std::span<const V>>> {};
+struct Signature<F, V> : FormTypes<Form::list, V, std::invoke_result_t<callee_t<F>, std::span<const V>>> {};
 
 template <class From, class To>
 concept PromotesTo = std::integral<From> && std::same_as<decltype(+From{}), To>;

@@ -40,6 +40,8 @@ struct Steps {
     [[gnu::always_inline]] static constexpr State merge(State&& left, Right&& right) {
         if constexpr (form == Form::aggregator) {
             return keep(callee().merge(std::move(left), std::forward<Right>(right)));
+        } else if constexpr (std::is_member_function_pointer_v<F>) {
+            return keep((static_cast<left_operand_t<F, V>>(left).*callee())(static_cast<const V&>(right)));
         } else if constexpr (form == Form::binary) {
             return keep(callee()(static_cast<left_operand_t<F, V>>(left), static_cast<const V&>(right)));
         } else {

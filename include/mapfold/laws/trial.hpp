@@ -1,10 +1,73 @@
+// The trial of a combiner on a job's real values.
 #pragma once
 
-#include <mapfold/laws/fold.hpp>
+#include <mapfold/laws/counterexample.hpp>
+#include <mapfold/record/printable.hpp>
 
 namespace mapfold::detail {
+namespace laws {
 
+[[noreturn, gnu::cold]] inline void throw_counterexample(const Message& message) {
+    throw Error(joined({"the combiner is unlawful on this job's values: ",
+                        printable(message.view(), message.view().size())}));
+}
+
+/// Uses each value at most once in a row, so the combiner meets only groups that a run could give it.
 template <auto f, class V>
-void try_on_values(std::span<const V> /*values*/) {}
+class Trial {
+public:
+    [[gnu::cold]] void run(std::span<const V> values) {
+        const std::size_t count = values.size();
+        std::size_t rows = count < 3 ? 0 : affordable_rows(values[0]);
+        // Neighbours first, then values ever further apart.
+        for (std::size_t gap = 1; 2 * gap <= count; ++gap) {
+            for (std::size_t i = 0; i < count && rows > 0; ++i, --rows) {
+                const std::size_t third = 2 * gap == count ? i + 1 : i + 2 * gap;
+                const V row[] = {values[i], values[(i + gap) % count], values[third % count]};
+                examine(row);
+            }
+        }
+        examine(values);
+        if (count == 2) {
+            examine(values.last(1));
+        }
+        if (broken_ != Law::none) {
+            throw_counterexample(message_);
+        }
+    }
+
+private:
+    // A row that throws proves nothing. If the run meets the same exception, it reports it with its record.
+    [[gnu::cold]] static std::size_t affordable_rows(const V& value) try {
+        return 3 + 1024 / effort(Steps<f, V>::lift(value));
+    } catch (...) {
+        return 3;
+    }
+
+    [[gnu::cold]] void examine(std::span<const V> row) try {
+        const Equation found = Equations<f, V>::broken_on(row, Tolerance::real_values);
+        if (supersedes(found.law, broken_)) {
+            message_ = Counterexample<f, V>::describe(found, row);
+            broken_ = found.law;
+        }
+    } catch (...) {
+        return;
+    }
+
+    Law broken_ = Law::none;
+    Message message_;
+};
+
+} // namespace laws
+
+/// Throws an `Error` with a counterexample if `f` breaks a law on `values`, which belong to one key.
+template <auto f, class V>
+void try_on_values([[maybe_unused]] std::span<const V> values) {
+    if constexpr (needs_trial<f>) {
+        if (!values.empty()) {
+            laws::Trial<f, V>().run(values);
+        }
+    }
+}
 
 } // namespace mapfold::detail

@@ -1,0 +1,95 @@
+// A broken equation in words, with what to write instead.
+#pragma once
+
+#include <mapfold/laws/equations.hpp>
+#include <mapfold/laws/message.hpp>
+
+namespace mapfold::detail::laws {
+
+template <auto f, class V>
+class Counterexample {
+    using Check = Equations<f, V>;
+    using Row = typename Check::Row;
+    using State = typename Check::State;
+    static constexpr Form form = Check::form;
+
+public:
+    /// "not associative: f(f(10, 20), 60) = 37.5 but f(10, f(20, 60)) = 25; for an average use combine<Mean>"
+    [[gnu::cold]] static constexpr Message describe(const Equation& broken, Row row) {
+        auto [left, right] = Check::sides(broken, row);
+        const Row front = row.first(broken.cut);
+        const Row back = row.subspan(broken.cut, broken.size - broken.cut);
+        Message out;
+        if (broken.law == Law::associativity) {
+            const std::string_view advice = advice_on_grouping(row, left);
+            equate(out << "not associative: ", row, {}, left);
+            equate(out << " but ", front, back, right);
+            out << "; " << advice;
+        } else if (broken.law == Law::commutativity) {
+            equate(out << "not commutative: ", front, back, left);
+            equate(out << " but ", back, front, right);
+            out << "; break any ties, or use a plain reduce, which keeps input order";
+        } else {
+            equate(out << "no identity: ", front, {}, left);
+            out << ", but a combiner may run zero times, so it must return a lone value unchanged; "
+                << "start from the first value";
+        }
+        return out;
+    }
+
+private:
+    static constexpr std::string_view open = form == Form::list ? "f(["
+        : form == Form::binary                                  ? "f("
+                                                                : "merge(";
+    static constexpr std::string_view close = form == Form::list ? "])" : ")";
+
+    /// Writes that `front` merged with `back`, or alone if that is empty, makes `state`.
+    [[gnu::cold]] static constexpr void equate(Message& out, Row front, Row back, State& state) {
+        out.briefly([&] {
+            const bool is_call = !back.empty() || front.size() == 1;
+            write_total(out << (is_call ? open : ""), front);
+            if (!back.empty()) {
+                write_total(out << ", ", back);
+            }
+            out << (is_call ? close : "");
+        });
+        out << (form == Form::aggregator ? " finishes as " : " = ");
+        out.briefly([&] { out.show(Check::Combiner::finish(std::move(state))); });
+    }
+
+    [[gnu::cold]] static constexpr void write_total(Message& out, Row row) {
+        if (row.size() == 1) {
+            out.show(row[0]);
+        } else if (form != Form::list && row.size() == 3) {
+            write_total(out << open, row.first(2));
+            (out << ", ").show(row[2]);
+            out << close;
+        } else {
+            (out << open).show_each(row);
+            out << close;
+        }
+    }
+
+    static constexpr std::string_view advice_on_grouping([[maybe_unused]] Row row,
+                                                         [[maybe_unused]] const State& whole) {
+        if constexpr (Number<V> && std::same_as<State, V>) {
+            bool below = false;
+            bool above = false;
+            bool positive = true; // With mixed signs, a sum too can lie among its terms.
+            for (const V value : row) {
+                below = below || value < whole;
+                above = above || value > whole;
+                positive = positive && value > V{};
+            }
+            if (below && above && positive) {
+                return "for an average use combine<Mean>";
+            }
+            if (form == Form::list && whole == static_cast<V>(row.size())) {
+                return "to count use combine<Count> or combine<CountDistinct>";
+            }
+        }
+        return "write an aggregator, as combine<Mean> is, or use a plain reduce";
+    }
+};
+
+} // namespace mapfold::detail::laws
