@@ -65,11 +65,25 @@ public:
         }
     }
 
+    /// What it has written to standard error so far.
+    [[nodiscard]] std::string err() const { return read_file(streams_ / "err"); }
+
+    /// Waits until `holds()` is true. False if the program ends first.
+    [[nodiscard]] bool runs_until(auto holds) const {
+        for (siginfo_t ended{}; !holds(); ::usleep(200)) {
+            ::waitid(P_PID, static_cast<id_t>(id_), &ended, WEXITED | WNOHANG | WNOWAIT);
+            if (ended.si_pid != 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     Outcome wait() {
         int status = 0;
         ::waitpid(std::exchange(id_, -1), &status, 0);
         return {WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status),
-                read_file(streams_ / "out"), read_file(streams_ / "err")};
+                read_file(streams_ / "out"), err()};
     }
 
 private:

@@ -92,7 +92,7 @@ template <class T>
 
 /// Copies `text` into a padded buffer and returns its end. Refuses a line break, and a tab in a field.
 template <bool IsField>
-[[gnu::always_inline]] inline char* copy_cell(char* to, std::string_view text) {
+inline char* copy_cell(char* to, std::string_view text) {
     const auto is_forbidden = [](auto bytes) {
         return (bytes == '\n') | (bytes == '\r') | (bytes == (IsField ? '\t' : '\n'));
     };
@@ -114,6 +114,17 @@ template <bool IsField>
             found |= copy_lanes(at);
         }
         found |= copy_lanes(size - sizeof(Lanes));
+    } else if (size >= 4) {
+        // Four words, which overlap as they must, cover any size from 4 to 16 with no branch.
+        const auto copy_word = [&](std::size_t at) {
+            const auto word = load<std::uint32_t>(from + at);
+            store(to + at, word);
+            return word;
+        };
+        using Words [[gnu::vector_size(16)]] = std::uint32_t;
+        const std::size_t inner = size / 8 * 4;
+        const Words words{copy_word(0), copy_word(inner), copy_word(size - 4 - inner), copy_word(size - 4)};
+        found = bit_mask(is_forbidden(std::bit_cast<Lanes>(words)));
     } else {
         for (std::size_t at = 0; at < size; ++at) {
             to[at] = from[at];
