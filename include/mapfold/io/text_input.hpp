@@ -2,6 +2,7 @@
 #pragma once
 
 #include <mapfold/io/chunk_queue.hpp>
+#include <mapfold/io/csv_scanner.hpp>
 #include <mapfold/io/line_scanner.hpp>
 
 namespace mapfold::detail {

@@ -44,9 +44,10 @@ constexpr bool equal_ignoring_case(std::string_view a, std::string_view b) {
     return equal;
 }
 
+/// An error shows `text`, of which `plain` is the spelling that C++ would use.
 template <Integer T>
-constexpr T parse_number(std::string_view text) {
-    std::string_view digits = trim(text);
+constexpr T parse_number(std::string_view plain, std::string_view text) {
+    std::string_view digits = trim(plain);
     const bool negative = digits.starts_with('-');
     digits.remove_prefix(negative || digits.starts_with('+') ? 1 : 0);
     bool valid = !digits.empty();
@@ -81,8 +82,8 @@ std::from_chars_result floating_from_chars(std::string_view text, T& value) {
 }
 
 template <Floating T>
-T parse_number(std::string_view text) {
-    std::string_view number = trim(text);
+T parse_number(std::string_view plain, std::string_view text) {
+    std::string_view number = trim(plain);
     const bool has_plus = number.starts_with('+');
     number.remove_prefix(has_plus ? 1 : 0);
     T value = 0;
@@ -177,7 +178,7 @@ private:
 
     template <class T>
     [[gnu::noinline]] static constexpr T slowly(std::string_view text) {
-        return parse_number<T>(text);
+        return parse_number<T>(text, text);
     }
 };
 

@@ -1,0 +1,238 @@
+// std::chrono's dates and times as columns, keys and values. They are read and written in ISO 8601.
+#pragma once
+
+#include <mapfold/record/fixed_string.hpp>
+#include <mapfold/record/time_format.hpp>
+
+#include <chrono>
+
+namespace mapfold {
+namespace detail {
+
+/// Whole ticks of a nanosecond or more that decimal text can spell exactly.
+template <class D>
+concept Ticks = Integer<typename D::rep>
+    && (D::period::den == 1 || (D::period::num == 1 && 1'000'000'000 % D::period::den == 0));
+
+template <class Clock>
+concept CalendarClock =
+    std::same_as<Clock, std::chrono::system_clock> || std::same_as<Clock, std::chrono::local_t>;
+
+/// The time since 1970 began in UTC that the fields of `text` give. Nothing is rounded away.
+template <Ticks D>
+constexpr D since_epoch(const TimeFields& time, std::string_view text) {
+    const std::chrono::year_month_day date(std::chrono::year(time.year),
+                                           std::chrono::month(static_cast<unsigned>(time.month)),
+                                           std::chrono::day(static_cast<unsigned>(time.day)));
+    if (!date.ok() || time.hour > 23 || time.minute > 59 || time.second > 59) {
+        refuse_spelling(text, date.ok() ? "is not a time on the clock" : "is not a day in the calendar");
+    }
+    const std::int64_t days = std::chrono::sys_days(date).time_since_epoch().count();
+    const std::int64_t seconds =
+        ((days * 24 + time.hour) * 60 + time.minute - time.zone.value_or(0)) * 60 + time.second;
+    constexpr std::int64_t tick = 1'000'000'000 / D::period::den;
+    if (seconds % D::period::num != 0 || time.nanosecond % tick != 0) {
+        refuse_spelling(text, "is finer than its type; read it as a std::chrono::sys_time of a smaller unit");
+    }
+    const Int128 ticks = Int128{seconds / D::period::num} * D::period::den + time.nanosecond / tick;
+    const auto count = static_cast<typename D::rep>(ticks);
+    if (count != ticks) {
+        refuse_spelling(text, "is out of range for its type");
+    }
+    return D(count);
+}
+
+constexpr void refuse_zone(const TimeFields& time, std::string_view text) {
+    if (time.zone) {
+        refuse_spelling(text, "has a time zone; read it as a std::chrono::sys_time");
+    }
+}
+
+constexpr std::string month_text(std::chrono::year year, std::chrono::month month) {
+    std::string text;
+    const int number = static_cast<int>(year);
+    append_padded(text, number < 0 ? '-' : '\0', number < 0 ? -number : number, 4);
+    append_padded(text, '-', static_cast<unsigned>(month), 2);
+    return text;
+}
+
+constexpr std::string date_text(std::chrono::year_month_day date) {
+    std::string text = month_text(date.year(), date.month());
+    append_padded(text, '-', static_cast<unsigned>(date.day()), 2);
+    return text;
+}
+
+template <class D>
+constexpr void append_clock(std::string& text, char mark, const std::chrono::hh_mm_ss<D>& time) {
+    append_padded(text, time.is_negative() ? '-' : mark, time.hours().count(), 2);
+    append_padded(text, ':', time.minutes().count(), 2);
+    append_padded(text, ':', time.seconds().count(), 2);
+    if constexpr (std::chrono::hh_mm_ss<D>::fractional_width > 0) {
+        append_padded(text, '.', time.subseconds().count(), time.fractional_width);
+    }
+}
+
+/// Gives the `Representation` of `T`, which has `from_fields`, its `parse`.
+template <class T, TimeKind Kind>
+struct IsoSpelled {
+    static constexpr TimeKind kind = Kind;
+
+    static constexpr T parse(std::string_view text) {
+        TimeReader reader(text);
+        reader.read_iso(Kind);
+        if (!reader.matched()) {
+            refuse_spelling(text,
+                            joined({"is not in ISO 8601, as ",
+                                    Kind == TimeKind::month      ? "2024-01 is"
+                                        : Kind == TimeKind::date ? "2024-01-31 and 2024-01-31T08:30:00Z are"
+                                                                 : "08:30:00 is",
+                                    "; name another spelling with Formatted<TYPE, \"%d/%m/%Y\">"}));
+        }
+        return Representation<T>::from_fields(reader.fields, text);
+    }
+};
+
+/// A part of a date that is read and written as its number.
+template <class T, class Number>
+struct Numbered {
+    static constexpr int to(T x) { return static_cast<int>(static_cast<Number>(x)); }
+    static constexpr T from(int number) { return T(static_cast<Number>(number)); }
+
+    static constexpr T parse(std::string_view text) {
+        const int number = mapfold::parse<int>(text);
+        if (!from(number).ok() || to(from(number)) != number) {
+            refuse_spelling(text, "is out of range for its type");
+        }
+        return from(number);
+    }
+};
+
+} // namespace detail
+
+/// `sys_days`, `sys_seconds`, `local_time<D>` and their kin. A `sys_time` is in UTC.
+template <detail::CalendarClock Clock, detail::Ticks D>
+struct Representation<std::chrono::time_point<Clock, D>>
+    : detail::IsoSpelled<std::chrono::time_point<Clock, D>, detail::TimeKind::date> {
+    using T = std::chrono::time_point<Clock, D>;
+    static constexpr bool is_utc = std::same_as<Clock, std::chrono::system_clock>;
+
+    static constexpr std::int64_t to(T x) { return x.time_since_epoch().count(); }
+    static constexpr T from(std::int64_t ticks) { return T(D(static_cast<typename D::rep>(ticks))); }
+
+    static constexpr T from_fields(const detail::TimeFields& time, std::string_view text) {
+        if constexpr (!is_utc) {
+            detail::refuse_zone(time, text);
+        }
+        return T(detail::since_epoch<D>(time, text));
+    }
+
+    static constexpr std::string text(T x) {
+        const auto days = std::chrono::floor<std::chrono::days>(x.time_since_epoch());
+        std::string spelled = detail::date_text(std::chrono::sys_days(days));
+        if constexpr (D::period::num % std::chrono::days::period::num != 0) {
+            // By remainder, since the day's start may be too early for a count of nanoseconds.
+            const auto past = x.time_since_epoch() % std::chrono::days(1);
+            const std::chrono::hh_mm_ss clock(past.count() < 0 ? past + std::chrono::days(1) : past);
+            detail::append_clock(spelled, 'T', clock);
+            spelled += is_utc ? "Z" : "";
+        }
+        return spelled;
+    }
+};
+
+template <>
+struct Representation<std::chrono::year_month_day>
+    : detail::IsoSpelled<std::chrono::year_month_day, detail::TimeKind::date> {
+    using T = std::chrono::year_month_day;
+
+    // Not a count of days, which would turn a 31st of February into a day in March.
+    static constexpr int to(T x) {
+        return static_cast<int>(x.year()) << 16
+            | static_cast<int>(static_cast<unsigned>(x.month()) << 8 | static_cast<unsigned>(x.day()));
+    }
+    static constexpr T from(int packed) {
+        return std::chrono::year(packed >> 16) / (packed >> 8 & 0xFF) / (packed & 0xFF);
+    }
+    static constexpr T from_fields(const detail::TimeFields& time, std::string_view text) {
+        return std::chrono::sys_days(detail::since_epoch<std::chrono::days>(time, text));
+    }
+    static constexpr std::string text(T x) { return detail::date_text(x); }
+};
+
+template <>
+struct Representation<std::chrono::year_month>
+    : detail::IsoSpelled<std::chrono::year_month, detail::TimeKind::month> {
+    using T = std::chrono::year_month;
+    using Date = Representation<std::chrono::year_month_day>;
+
+    static constexpr int to(T x) { return Date::to(x / 1); }
+    static constexpr T from(int packed) { return Date::from(packed).year() / Date::from(packed).month(); }
+    static constexpr T from_fields(const detail::TimeFields& time, std::string_view text) {
+        return from(Date::to(Date::from_fields(time, text)));
+    }
+    static constexpr std::string text(T x) { return detail::month_text(x.year(), x.month()); }
+};
+
+/// A time of day.
+template <detail::Ticks D>
+struct Representation<std::chrono::hh_mm_ss<D>>
+    : detail::IsoSpelled<std::chrono::hh_mm_ss<D>, detail::TimeKind::time_of_day> {
+    using T = std::chrono::hh_mm_ss<D>;
+
+    static constexpr std::int64_t to(const T& x) {
+        return std::chrono::duration_cast<D>(x.to_duration()).count();
+    }
+    static constexpr T from(std::int64_t ticks) { return T(D(static_cast<typename D::rep>(ticks))); }
+    static constexpr T from_fields(const detail::TimeFields& time, std::string_view text) {
+        detail::refuse_zone(time, text);
+        return T(detail::since_epoch<D>(time, text) % std::chrono::days(1));
+    }
+    static constexpr std::string text(const T& x) {
+        std::string spelled;
+        detail::append_clock(spelled, '\0', x);
+        return spelled;
+    }
+};
+
+/// A duration is its count.
+template <class Count, class Period>
+struct Representation<std::chrono::duration<Count, Period>> {
+    static constexpr Count to(std::chrono::duration<Count, Period> x) { return x.count(); }
+    static constexpr auto from(Count count) { return std::chrono::duration<Count, Period>(count); }
+};
+
+template <>
+struct Representation<std::chrono::year> : detail::Numbered<std::chrono::year, int> {};
+template <>
+struct Representation<std::chrono::month> : detail::Numbered<std::chrono::month, unsigned> {};
+template <>
+struct Representation<std::chrono::day> : detail::Numbered<std::chrono::day, unsigned> {};
+
+/// Monday is 1 and Sunday 7.
+template <>
+struct Representation<std::chrono::weekday> {
+    static constexpr unsigned to(std::chrono::weekday x) { return x.iso_encoding(); }
+    static constexpr std::chrono::weekday from(unsigned number) { return std::chrono::weekday(number); }
+};
+
+/// In place of a column's type: a date or time `T` that is spelled as `Format` says, in strftime's letters.
+/// The mapper gets the `T`.
+template <class T, FixedString Format>
+    requires requires { Representation<T>::kind; }
+struct Formatted {
+    static_assert(
+        detail::is_time_format(Format.view(), Representation<T>::kind),
+        "mapfold: a time format must give every part of its type, out of %Y %y %m %b %B %d %e %a %A "
+        "%H %I with %p, %M %S %z %F %T and %%, as in \"%d/%m/%Y %H:%M\"");
+
+    static constexpr T parse(std::string_view text) {
+        detail::TimeReader reader(text);
+        reader.read_format(Format.view());
+        if (!reader.matched()) {
+            detail::refuse_spelling(text, detail::joined({"does not have the format ", Format.view()}));
+        }
+        return Representation<T>::from_fields(reader.fields, text);
+    }
+};
+
+} // namespace mapfold

@@ -1,0 +1,205 @@
+// The spellings of dates and times: ISO 8601, or a named format.
+#pragma once
+
+#include <mapfold/record/parse.hpp>
+
+namespace mapfold::detail {
+
+/// What a text says, before it is checked against the calendar.
+struct TimeFields {
+    int year = 1970;
+    int month = 1;
+    int day = 1;
+    int hour = 0;
+    int minute = 0;
+    int second = 0;
+    int nanosecond = 0;
+    /// In minutes east of UTC.
+    std::optional<int> zone{};
+};
+
+/// What a type needs a text to say.
+enum class TimeKind : std::uint8_t { month, date, time_of_day };
+
+/// True if `format` has only the letters that `TimeReader` knows, and gives all that `kind` needs.
+consteval bool is_time_format(std::string_view format, TimeKind kind) {
+    for (std::size_t at = format.find('%'); at != format.npos; at = format.find('%', at + 2)) {
+        if (at + 1 == format.size()
+            || std::string_view("YymbBdeaAHIpMSzFT%").find(format[at + 1]) == format.npos) {
+            return false;
+        }
+    }
+    const auto has = [format](std::string_view letters) {
+        bool found = false;
+        for (std::size_t at = format.find('%'); at != format.npos; at = format.find('%', at + 2)) {
+            found = found || letters.find(format[at + 1]) != letters.npos;
+        }
+        return found;
+    };
+    const bool has_month = has("YyF") && has("mbBF");
+    return has("I") == has("p")
+        && (kind == TimeKind::time_of_day ? has("HIT")
+                                          : has_month && (kind == TimeKind::month || has("deF")));
+}
+
+/// Reads a text from the left. After a mismatch it reads on harmlessly, and `matched` is false.
+class TimeReader {
+public:
+    TimeFields fields;
+
+    constexpr explicit TimeReader(std::string_view text) : rest_(trim(text)) {}
+
+    [[nodiscard]] constexpr bool matched() const { return matching_ && rest_.empty(); }
+
+    constexpr void read_iso(TimeKind kind) {
+        if (kind == TimeKind::time_of_day) {
+            return read_clock();
+        }
+        fields.year = number(4, 4);
+        const bool has_dashes = take('-');
+        fields.month = number(2, 2);
+        if (kind == TimeKind::month) {
+            return expect(has_dashes);
+        }
+        expect(take('-') == has_dashes);
+        fields.day = number(2, 2);
+        if (take('T') || take(' ') || take('t')) {
+            read_clock();
+            if (!rest_.empty()) {
+                take(' ');
+                read_zone();
+            }
+        }
+    }
+
+    constexpr void read_format(std::string_view format) {
+        for (std::size_t at = 0; at < format.size(); ++at) {
+            if (format[at] == '%') {
+                ++at;
+                read_letter(format[at]);
+            } else {
+                expect(take(format[at]));
+                // Logs pad a one-digit day with a space.
+                rest_ = format[at] == ' ' && !format.substr(at).starts_with("  ") ? trim(rest_) : rest_;
+            }
+        }
+    }
+
+private:
+    constexpr void read_letter(char letter) {
+        switch (letter) {
+        case 'Y': fields.year = number(4, 4); break;
+        case 'y': fields.year = 1969 + (number(2, 2) + 31) % 100; break;
+        case 'm': fields.month = number(1, 2); break;
+        case 'b':
+        case 'B':
+            fields.month = name({"January", "February", "March", "April", "May", "June", "July", "August",
+                                 "September", "October", "November", "December"});
+            break;
+        case 'd':
+        case 'e': fields.day = number(1, 2); break;
+        case 'a':
+        case 'A': name({"Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"}); break;
+        case 'H': fields.hour = number(1, 2); break;
+        case 'I': {
+            const int hour = number(1, 2);
+            expect(hour >= 1 && hour <= 12);
+            fields.hour += hour % 12;
+            break;
+        }
+        case 'p': fields.hour += name({"AM", "PM"}) == 2 ? 12 : 0; break;
+        case 'M': fields.minute = number(2, 2); break;
+        case 'S': read_seconds(); break;
+        case 'z': read_zone(); break;
+        case 'F': read_format("%Y-%m-%d"); break;
+        case 'T': read_format("%H:%M:%S"); break;
+        default: expect(take(letter));
+        }
+    }
+
+    constexpr void read_clock() {
+        fields.hour = number(2, 2);
+        const bool has_colons = take(':');
+        fields.minute = number(2, 2);
+        if (has_colons ? take(':') : is_digit_at(0)) {
+            read_seconds();
+        }
+    }
+
+    constexpr void read_seconds() {
+        fields.second = number(2, 2);
+        if (is_digit_at(1) && (take('.') || take(','))) {
+            for (int scale = 100'000'000; is_digit_at(0); scale /= 10) {
+                const int digit = number(1, 1);
+                expect(scale != 0 || digit == 0);
+                fields.nanosecond += digit * scale;
+            }
+        }
+    }
+
+    constexpr void read_zone() {
+        fields.zone = 0;
+        if (take('Z') || take('z') || take_word("UTC")) {
+            return;
+        }
+        const bool is_west = take('-');
+        expect(is_west || take('+'));
+        const int hours = number(2, 2);
+        const int minutes = take(':') || is_digit_at(0) ? number(2, 2) : 0;
+        expect(hours < 24 && minutes < 60);
+        fields.zone = (is_west ? -1 : 1) * (60 * hours + minutes);
+    }
+
+    constexpr int number(std::size_t fewest, std::size_t most) {
+        int value = 0;
+        std::size_t count = 0;
+        for (; count < most && is_digit_at(count); ++count) {
+            value = 10 * value + (rest_[count] - '0');
+        }
+        expect(count >= fewest);
+        rest_.remove_prefix(count);
+        return value;
+    }
+
+    /// Counted from 1. Its first three letters also name each.
+    constexpr int name(std::initializer_list<std::string_view> names) {
+        int place = 1;
+        for (const std::string_view each : names) {
+            if (take_word(each) || take_word(each.substr(0, 3))) {
+                return place;
+            }
+            ++place;
+        }
+        expect(false);
+        return 1;
+    }
+
+    constexpr bool take(char c) { return skip_if(rest_.starts_with(c), 1); }
+    constexpr bool take_word(std::string_view word) {
+        return skip_if(equal_ignoring_case(rest_.substr(0, word.size()), word), word.size());
+    }
+    constexpr bool skip_if(bool found, std::size_t size) {
+        rest_.remove_prefix(found ? size : 0);
+        return found;
+    }
+
+    [[nodiscard]] constexpr bool is_digit_at(std::size_t at) const {
+        return at < rest_.size() && is_digit(rest_[at]);
+    }
+    constexpr void expect(bool condition) { matching_ = matching_ && condition; }
+
+    std::string_view rest_;
+    bool matching_ = true;
+};
+
+/// Appends `value` with leading zeros, after `mark` unless that is 0.
+constexpr void append_padded(std::string& text, char mark, std::int64_t value, unsigned width) {
+    if (width > 1 || value > 9) {
+        append_padded(text, mark, value / 10, width > 1 ? width - 1 : 1);
+    } else if (mark != 0) {
+        text += mark;
+    }
+    text += static_cast<char>('0' + value % 10);
+}
+
+} // namespace mapfold::detail
