@@ -35,6 +35,13 @@ public:
         end_ = at + 1;
     }
 
+    /// Drops the contents, and lends the space as `count` uninitialised `T`s.
+    template <class T>
+    T* as_array(std::size_t count) {
+        clear();
+        return static_cast<T*>(static_cast<void*>(room(count * sizeof(T))));
+    }
+
     void truncate(std::size_t size) { end_ = begin_ + size; }
     void clear() { end_ = begin_; }
 

@@ -55,6 +55,23 @@ template <std::size_t Count>
     }
 }
 
+/// The first `count` bytes at `from`, up to 16, then zeros. Reads 16.
+[[gnu::always_inline]] inline Lanes first_lanes(const char* from, std::size_t count) {
+    static constexpr char ones_then_zeros[33] =
+        "\377\377\377\377\377\377\377\377\377\377\377\377\377\377\377\377";
+    return load<Lanes>(from) & load<Lanes>(ones_then_zeros + 16 - count);
+}
+
+/// Whether two pieces of padded buffers agree in their first `size` bytes.
+[[gnu::always_inline]] inline bool same_bytes(const char* a, const char* b, std::size_t size) {
+    if (size > 32) [[unlikely]] {
+        return std::memcmp(a, b, size) == 0;
+    }
+    const std::uint64_t equal = bit_mask(load<Lanes>(a) == load<Lanes>(b))
+        | bit_mask(load<Lanes>(a + 16) == load<Lanes>(b + 16)) << 16;
+    return static_cast<std::size_t>(std::countr_one(equal)) >= size;
+}
+
 /// While it lives, tells `is_padded` on this thread of a buffer that is followed by `padding` bytes.
 class PaddedRegion {
 public:

@@ -1,0 +1,11 @@
+// Everything needed to define, check and `eval` a job, and nothing of threads, files or the command line.
+#pragma once
+
+#include <mapfold/combiners/all.hpp>
+#include <mapfold/laws/check.hpp>
+#include <mapfold/partitioners/all.hpp>
+#include <mapfold/pipeline/compose.hpp>
+#include <mapfold/pipeline/eval.hpp>
+#include <mapfold/record/parse.hpp>
+#include <mapfold/record/words.hpp>
+#include <mapfold/sources/all.hpp>

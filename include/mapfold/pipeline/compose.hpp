@@ -1,0 +1,92 @@
+// `|`, which joins stages and checks them as far as their types are known.
+#pragma once
+
+#include <mapfold/pipeline/plan.hpp>
+
+namespace mapfold {
+namespace detail {
+
+enum class Disorder : std::uint8_t { none, no_map, two_maps, out_of_order };
+
+template <class... Stages>
+consteval Disorder disorder() {
+    constexpr std::array steps{step_of<Stages>...};
+    constexpr std::array yields_pairs{Junction<Stages>...};
+    // A part of a job that starts after its map may be put after a combine.
+    bool round_is_whole = steps[0] > Step::map;
+    for (std::size_t i = 1; i < steps.size(); ++i) {
+        const Step before = steps[i - 1];
+        if (steps[i] == Step::map && before != Step::source && before != Step::route) {
+            if (!round_is_whole) {
+                return before == Step::map ? Disorder::two_maps : Disorder::out_of_order;
+            }
+        } else if (steps[i] <= before) {
+            return Disorder::out_of_order;
+        } else if (before == Step::source && steps[i] != Step::map && !yields_pairs[i - 1]) {
+            return Disorder::no_map;
+        }
+        round_is_whole = steps[i] != Step::map
+            && (round_is_whole || steps[i] == Step::combine || steps[i] == Step::reduce);
+    }
+    return Disorder::none;
+}
+
+template <class... A, class... B>
+constexpr auto concatenated(boost::hana::tuple<A...> a, boost::hana::tuple<B...> b) {
+    constexpr Disorder found = disorder<A..., B...>();
+    if constexpr ((std::same_as<A, Refused> || ...) || (std::same_as<B, Refused> || ...)) {
+        return Refused{};
+    } else if constexpr (found != Disorder::none) {
+        static_assert(found != Disorder::no_map, "mapfold: a source must be followed by map");
+        static_assert(found != Disorder::two_maps,
+                      "mapfold: a second map must follow combine or reduce; to map twice, write one mapper");
+        static_assert(
+            found != Disorder::out_of_order,
+            "mapfold: stages out of order; the order is source | map | combine | partition | group | "
+            "sort_values | reduce | route, each at most once a round");
+        return Refused{};
+    } else {
+        return [&]<std::size_t... I, std::size_t... J>(std::index_sequence<I...>, std::index_sequence<J...>) {
+            return Pipeline<A..., B...>{
+                {std::move(boost::hana::at_c<I>(a))..., std::move(boost::hana::at_c<J>(b))...}};
+        }(std::index_sequence_for<A...>{}, std::index_sequence_for<B...>{});
+    }
+}
+
+// A bare `map` or `reduce` is a set of overloads, from which these parameter types pick the one for `Bare`.
+using BareMap = MapStage<Bare> (&)(Bare);
+using BareReduce = ReduceStage<Bare> (&)(Bare);
+
+} // namespace detail
+
+/// Joins two stages, or parts of a job.
+template <detail::Part A, detail::Part B>
+constexpr auto operator|(A a, B b) {
+    auto both = detail::concatenated(stages(std::move(a)), stages(std::move(b)));
+    using Stream = decltype(detail::stream_of<detail::ForAll<detail::AnyInput>, 0>(
+        both, detail::later_stages_t<decltype(both)>{}));
+    if constexpr (std::same_as<Stream, detail::Refused>) {
+        return detail::Refused{};
+    } else {
+        return both;
+    }
+}
+
+template <detail::Part A>
+constexpr auto operator|(A a, detail::BareMap b) {
+    return std::move(a) | b({});
+}
+template <detail::Part B>
+constexpr auto operator|(detail::BareMap a, B b) {
+    return a({}) | std::move(b);
+}
+template <detail::Part A>
+constexpr auto operator|(A a, detail::BareReduce b) {
+    return std::move(a) | b({});
+}
+template <detail::Part B>
+constexpr auto operator|(detail::BareReduce a, B b) {
+    return a({}) | std::move(b);
+}
+
+} // namespace mapfold

@@ -1,0 +1,237 @@
+// The meaning of a job, in the plainest code. The engine is tested against it, and shares nothing with it but
+// the streams.
+#pragma once
+
+#include <mapfold/pipeline/plan.hpp>
+#include <mapfold/record/owned.hpp>
+
+#include <algorithm>
+#include <vector>
+
+namespace mapfold {
+namespace detail {
+
+template <class Range>
+using range_of_t = RangeOf<std::decay_t<decltype(*std::begin(std::declval<Range&>()))>>;
+
+/// `splits.template feed<I>(f)` calls `f` with each split of input `I`.
+template <class Splits>
+class Evaluation {
+public:
+    constexpr explicit Evaluation(Splits splits) : splits_(splits) {}
+
+    template <class Stream>
+    constexpr auto result(const Stream& stream) {
+        std::vector<std::pair<owned_t<key_t<Stream>>, owned_t<value_t<Stream>>>> pairs;
+        drive(unrouted(stream), [&](Context&, const key_t<Stream>& key, const value_t<Stream>& value) {
+            if constexpr (RoutedStream<Stream>) {
+                stream.route_of(key, value);
+            }
+            pairs.emplace_back(own(key), own(value));
+        });
+        return pairs;
+    }
+
+private:
+    template <class K, class V>
+    struct Row {
+        owned_t<K> key;
+        owned_t<V> value;
+        std::size_t task;
+    };
+
+    template <class Stream, class Sink>
+    constexpr void drive(const Stream& stream, Sink sink) {
+        if constexpr (InputStream<Stream>) {
+            splits_.template feed<Stream::index>([&](auto& split) {
+                ++task_;
+                std::uint64_t index = 0;
+                for (auto&& element : split) {
+                    context_.set_index(index++);
+                    stream.pass(element, context_, sink);
+                }
+            });
+        } else if constexpr (PipedStream<Stream>) {
+            drive(stream.upstream, stream.sink(std::move(sink)));
+        } else if constexpr (LookedUpStream<Stream>) {
+            const auto rows = rows_of(stream.right);
+            drive(stream.left, stream.sink(Table<decltype(stream.right)>{&rows}, std::move(sink)));
+        } else if constexpr (RoundStream<Stream>) {
+            reduce_rows(stream, rows_of(stream.upstream), reduce_sink(stream, std::move(sink)));
+        } else {
+            boost::hana::unpack(stream.sides, [&](const auto&... sides) { (this->drive(sides, sink), ...); });
+        }
+    }
+
+    template <class Stream>
+    using Rows = std::vector<Row<key_t<Stream>, value_t<Stream>>>;
+
+    template <class Stream>
+    constexpr Rows<Stream> rows_of(const Stream& stream) {
+        Rows<Stream> rows;
+        drive(stream, [&](Context&, const key_t<Stream>& key, const value_t<Stream>& value) {
+            rows.push_back({own(key), own(value), task_});
+        });
+        return rows;
+    }
+
+    template <class Stream>
+    struct Table {
+        const Rows<Stream>* rows;
+
+        constexpr void find(const auto& key, auto found) const {
+            for (const auto& row : *rows) {
+                if (compare(row.key, key) == 0) {
+                    found(view_as<value_t<Stream>>(row.value));
+                }
+            }
+        }
+    };
+
+    template <RoundStream R, class Row>
+    constexpr void reduce_rows(const R& round, const std::vector<Row>& rows, auto reducer) {
+        using S = typename R::Shape;
+        using K = typename S::Key;
+        const auto group_order = [](const Row* a, const Row* b) {
+            return compare(leading_fields<S::group_fields>(view_as<K>(a->key)),
+                           leading_fields<S::group_fields>(view_as<K>(b->key)));
+        };
+        std::vector<const Row*> sorted(rows.size());
+        std::transform(rows.begin(), rows.end(), sorted.begin(), [](const Row& row) { return &row; });
+        std::sort(sorted.begin(), sorted.end(), [&](const Row* a, const Row* b) {
+            auto order = group_order(a, b);
+            order = order == 0 && S::groups ? compare(a->key, b->key) : order;
+            order = order == 0 && S::sorts_values ? compare(a->value, b->value) : order;
+            return order == 0 ? a < b : order < 0;
+        });
+        ++task_;
+        context_.set_index(0);
+        for (auto first = sorted.begin(); first != sorted.end();) {
+            const auto last = std::find_if(first, sorted.end(),
+                                           [&](const Row* row) { return group_order(*first, row) != 0; });
+            reduce_group(round, first, last, reducer);
+            first = last;
+        }
+    }
+
+    template <RoundStream R>
+    constexpr void reduce_group(const R& round, auto first, auto last, auto& reducer) {
+        using S = typename R::Shape;
+        using Cursor = ArrayCursor<typename S::Item>;
+        const typename S::Key group = view_as<typename S::Key>((*first)->key);
+        const auto& key = leading_fields<S::group_fields>(group);
+        std::vector<typename Cursor::Slot> items;
+        while (first != last) {
+            const typename S::Key whole = view_as<typename S::Key>((*first)->key);
+            typename S::Value value = next_value<S>(first, last);
+            if constexpr (S::partitions_records) {
+                round.part_of(1, whole, value);
+            }
+            if constexpr (S::groups) {
+                items.push_back({{whole, std::move(value)}});
+            } else {
+                items.push_back({std::move(value)});
+            }
+        }
+        if constexpr (!S::partitions_records && !NeverFails<typename S::Partitioner>) {
+            round.part_of(1, key);
+        }
+        if constexpr (S::combines && !S::groups) {
+            reducer(context_, key, std::move(items[0].item));
+        } else {
+            reducer(context_, key,
+                    Values<Cursor>({items.data()}, {items.data() + items.size()}, items.size()));
+        }
+    }
+
+    /// Takes one row's value or, with a combiner, one key's: combined within each task, then across them.
+    template <class S>
+    static constexpr typename S::Value next_value(auto& row, auto last) {
+        const auto mapped = [](const auto* from) -> decltype(auto) {
+            return view_as<typename S::Mapped>(from->value);
+        };
+        if constexpr (S::combines) {
+            using Fold = typename S::Fold;
+            const auto& key = (*row)->key;
+            last = std::find_if(row, last, [&](const auto* other) { return compare(key, other->key) != 0; });
+            if (!std::is_constant_evaluated()) {
+                try_combiners<typename S::Mapped>(typename S::Combiners{}, row, last, mapped);
+            }
+            const auto partial = [&] {
+                const std::size_t task = (*row)->task;
+                auto state = Fold::lift(mapped(*row));
+                while (++row != last && (*row)->task == task) {
+                    Fold::add(state, mapped(*row));
+                }
+                return state;
+            };
+            try {
+                auto total = partial();
+                while (row != last) {
+                    Fold::merge(total, partial());
+                }
+                return Fold::finish(std::move(total));
+            } catch (const Error& error) {
+                throw Error("key " + describe(key) + ": " + error.what());
+            }
+        } else {
+            return mapped(*row++);
+        }
+    }
+
+    Splits splits_;
+    Context context_;
+    std::size_t task_ = 0;
+};
+
+template <class... Ranges>
+struct SplitsOfOne {
+    std::tuple<Ranges&...> ranges;
+    template <std::size_t>
+    constexpr void feed(auto f) const {
+        std::apply([&](auto&... each) { (f(each), ...); }, ranges);
+    }
+};
+
+template <class... Ranges>
+struct OneSplitEach {
+    std::tuple<Ranges...>* ranges;
+    template <std::size_t I>
+    constexpr void feed(auto f) const {
+        f(std::get<I>(*ranges));
+    }
+};
+
+template <class Stream>
+constexpr auto evaluate(const Stream& stream, auto splits) {
+    if constexpr (Typed<Stream>) {
+        return Evaluation(splits).result(stream);
+    } else {
+        return std::vector<std::pair<int, int>>{};
+    }
+}
+
+} // namespace detail
+
+/// Runs a job on one thread, while compiling if need be. Each range is one map task.
+/// Returns a `std::vector` of pairs in the order of the reducer's keys.
+template <Job J, detail::Iterable First, detail::Iterable... More>
+constexpr auto eval(const J& job, First&& first, More&&... more) {
+    static_assert(detail::input_count<J> == 1,
+                  "mapfold: this job has several inputs: write eval(job, inputs(a, b))");
+    return detail::evaluate(
+        detail::plan<detail::ForAll<detail::range_of_t<First>>>(job),
+        detail::SplitsOfOne<std::remove_reference_t<First>, std::remove_reference_t<More>...>{
+            {first, more...}});
+}
+
+/// The same for a job with several inputs.
+template <Job J, detail::Iterable... Each>
+constexpr auto eval(const J& job, Inputs<Each...> given) {
+    static_assert(detail::input_count<J> == sizeof...(Each),
+                  "mapfold: inputs(...) needs one range for each input");
+    return detail::evaluate(detail::plan<detail::ForEach<detail::range_of_t<Each>...>>(job),
+                            detail::OneSplitEach<Each...>{&given.each});
+}
+
+} // namespace mapfold

@@ -1,0 +1,115 @@
+// The words that a job is written in. Each makes a stage: a small value that only remembers what it was
+// given.
+#pragma once
+
+#include <mapfold/record/fixed_string.hpp>
+
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+namespace mapfold {
+namespace detail {
+
+/// The kinds of stage, in the order that a round takes them.
+enum class Step : std::uint8_t { source, map, combine, partition, group, sort_values, reduce, route };
+
+/// Stands for the function that a bare `map` or `reduce` was not given.
+struct Bare {};
+
+} // namespace detail
+
+/// What `map` makes. `K` and `V` are `void` unless the mapper takes an `emit`.
+template <class F, class K = void, class V = void>
+struct MapStage {
+    static constexpr auto step = detail::Step::map;
+    F function;
+};
+
+/// What `combine` makes.
+template <auto... Combiners>
+struct CombineStage {
+    static constexpr auto step = detail::Step::combine;
+};
+
+/// What `partition` and `partition_by` make.
+template <class P>
+struct PartitionStage {
+    static constexpr auto step = detail::Step::partition;
+    P partitioner;
+};
+
+/// What `group` makes.
+template <class Fields>
+struct GroupStage {
+    static constexpr auto step = detail::Step::group;
+};
+
+/// What `sort_values` is.
+struct SortValuesStage {
+    static constexpr auto step = detail::Step::sort_values;
+};
+
+/// What `reduce` makes. `K` and `V` are `void` unless the reducer takes an `emit`.
+template <class F, class K = void, class V = void>
+struct ReduceStage {
+    static constexpr auto step = detail::Step::reduce;
+    F function;
+};
+
+/// What `route` makes.
+template <class F, FixedString... Names>
+struct RouteStage {
+    static constexpr auto step = detail::Step::route;
+    F function;
+};
+
+/// Bare `map`: a record's last field is the value, and the others are the key.
+constexpr MapStage<detail::Bare> map(detail::Bare bare) { return {bare}; }
+
+/// `map(f)`: `f(record...)` returns a pair, an optional pair or a range of pairs.
+/// `map<K, V>(f)`: `f(record..., emit)` calls `emit(key, value)` any number of times.
+/// Threads share `f`; a `mutable` one is copied for each thread, so its captures are scratch space.
+template <class K = void, class V = void, std::move_constructible F>
+constexpr MapStage<F, K, V> map(F f) {
+    return {std::move(f)};
+}
+
+/// Merges each key's values early. With several combiners, the value becomes the tuple of their results.
+template <auto Combiner, auto... More>
+inline constexpr CombineStage<Combiner, More...> combine{};
+
+/// `P(key, n)` or `P(key, value, n)` picks one of `n` parts.
+template <auto P>
+inline constexpr PartitionStage<std::remove_const_t<decltype(P)>> partition{P};
+
+/// `partition` for a partitioner with run-time state.
+template <std::move_constructible P>
+constexpr PartitionStage<P> partition_by(P partitioner) {
+    return {std::move(partitioner)};
+}
+
+/// `group<KeyField<1, B>>`: one reduce call for all keys that agree on their first `B` fields.
+template <auto Fields>
+inline constexpr GroupStage<std::remove_const_t<decltype(Fields)>> group{};
+
+/// Each key's values arrive in ascending order.
+inline constexpr SortValuesStage sort_values{};
+
+/// Bare `reduce`: writes each key with its combined value or, with no combiner, every pair.
+constexpr ReduceStage<detail::Bare> reduce(detail::Bare bare) { return {bare}; }
+
+/// `reduce(g)`: `g(key, values)` returns the key's new value. `reduce<K, V>(g)`: `g(key, values, emit)`.
+/// After `combine`, the one finished value takes the place of `values`.
+template <class K = void, class V = void, std::move_constructible G>
+constexpr ReduceStage<G, K, V> reduce(G g) {
+    return {std::move(g)};
+}
+
+/// `f(key, value)` returns the index, an integer or an enum, of the named folder that gets the record.
+template <FixedString Name, FixedString... More, std::move_constructible F>
+constexpr RouteStage<F, Name, More...> route(F f) {
+    return {std::move(f)};
+}
+
+} // namespace mapfold

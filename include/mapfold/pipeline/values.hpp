@@ -1,0 +1,74 @@
+#pragma once
+
+#include <range/v3/range_fwd.hpp>
+
+#include <cstddef>
+#include <iterator>
+
+namespace mapfold {
+
+/// A reducer's `values`: a view for range-based `for`, range-v3 and the standard algorithms. Its elements,
+/// and the text that they view, are valid until the reducer returns.
+template <class Cursor>
+class Values : public ranges::view_base {
+public:
+    class iterator {
+    public:
+        using value_type = decltype(std::declval<const Cursor&>().read());
+        using reference = value_type;
+        using pointer = void;
+        using difference_type = std::ptrdiff_t;
+        using iterator_category = std::input_iterator_tag;
+        using iterator_concept = std::forward_iterator_tag;
+
+        iterator() = default;
+        constexpr explicit iterator(Cursor cursor) : cursor_(cursor) {}
+
+        constexpr value_type operator*() const { return cursor_.read(); }
+        constexpr iterator& operator++() {
+            cursor_.next();
+            return *this;
+        }
+        constexpr iterator operator++(int) {
+            const iterator before = *this;
+            cursor_.next();
+            return before;
+        }
+        constexpr bool operator==(const iterator& other) const { return cursor_.at == other.cursor_.at; }
+
+    private:
+        Cursor cursor_{};
+    };
+
+    Values() = default;
+    constexpr Values(Cursor first, Cursor last, std::size_t size) : first_(first), last_(last), size_(size) {}
+
+    [[nodiscard]] constexpr iterator begin() const { return iterator(first_); }
+    [[nodiscard]] constexpr iterator end() const { return iterator(last_); }
+    [[nodiscard]] constexpr std::size_t size() const { return size_; }
+
+    /// There is always one.
+    [[nodiscard]] constexpr auto front() const { return first_.read(); }
+
+private:
+    Cursor first_{};
+    Cursor last_{};
+    std::size_t size_ = 0;
+};
+
+namespace detail {
+
+/// Walks an array of `T`s: the values of `eval`, and those that a reducer is checked with.
+template <class T>
+struct ArrayCursor {
+    struct Slot {
+        T item;
+    };
+    const Slot* at = nullptr;
+
+    [[nodiscard]] constexpr T read() const { return at->item; }
+    constexpr void next() { ++at; }
+};
+
+} // namespace detail
+} // namespace mapfold
