@@ -1,0 +1,128 @@
+#pragma once
+
+#include <mapfold/record/scalar_bytes.hpp>
+#include <mapfold/shuffle/record.hpp>
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+namespace mapfold::detail {
+
+inline std::size_t common_prefix(std::string_view a, std::string_view b) {
+    return static_cast<std::size_t>(std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first - a.begin());
+}
+
+/// Cuts the keys into ranges, in key order. A key's range is the number of splitters that are not above it.
+///
+/// The search compares only a key's digest: its eight bytes after those that all the splitters share. Whole
+/// keys are compared where digests tie, so the ranges are exact.
+class Router {
+public:
+    /// How many keys `route` takes at a time.
+    static constexpr std::size_t width = 8;
+
+    /// One range for everything.
+    Router() : digests_{last_digest} {}
+
+    /// At most `most_ranges`, a power of two from 4 up, that share out `sample`, which is sorted. Different
+    /// keys in the sample never all fall in one range.
+    Router(const std::vector<std::string_view>& sample, std::size_t most_ranges, Cut how) : cut_(how) {
+        std::string_view previous;
+        for (std::size_t i = 1; i < most_ranges; ++i) {
+            const std::string_view key = sample[i * sample.size() / most_ranges];
+            if (i == 1 || key != previous) {
+                splitters_.emplace_back(key);
+            } else if (splitters_.back() == key) {
+                // Picked twice, so it is heavy: the very next key starts a range, and it has one to itself.
+                splitters_.emplace_back(key).push_back('\0');
+            }
+            previous = key;
+        }
+        prefix_ = padded(splitters_.front());
+        prefix_size_ = common_prefix(splitters_.front(), splitters_.back());
+        levels_ = static_cast<unsigned>(std::bit_width(splitters_.size()));
+        digests_.assign(std::size_t{1} << levels_, last_digest);
+        for (std::size_t i = 0; i < splitters_.size(); ++i) {
+            digests_[i] = digest({padded(splitters_[i]).data(), splitters_[i].size()});
+        }
+        // A heap-ordered search tree: node `i` has the children 2i and 2i + 1.
+        tree_.resize(digests_.size());
+        for (std::size_t node = 1; node < tree_.size(); ++node) {
+            const auto below = levels_ - static_cast<unsigned>(std::bit_width(node));
+            tree_[node] = digests_[((2 * node + 1) << below) - tree_.size() - 1];
+        }
+    }
+
+    [[nodiscard]] std::size_t ranges() const { return splitters_.size() + 1; }
+    [[nodiscard]] Cut cut() const { return cut_; }
+
+    /// How many leading bytes all the keys of a range have in common, at least.
+    [[nodiscard]] std::size_t shared_bytes(std::size_t range) const {
+        return range == 0 || range == splitters_.size()
+            ? 0
+            : common_prefix(splitters_[range - 1], splitters_[range]);
+    }
+
+    /// Searches for several keys in step, so that their loads overlap. The keys lie in padded buffers.
+    [[gnu::always_inline]] void route(const std::string_view (&keys)[width],
+                                      std::size_t (&ranges)[width]) const {
+        std::uint64_t wanted[width];
+        std::size_t node[width];
+        for (std::size_t i = 0; i < width; ++i) {
+            wanted[i] = digest(keys[i]);
+            node[i] = 1;
+        }
+        const std::uint64_t* const tree = tree_.data();
+        for (unsigned level = levels_; level != 0; --level) {
+#pragma GCC unroll 8
+            for (std::size_t i = 0; i < width; ++i) {
+                node[i] = 2 * node[i] + static_cast<std::size_t>(tree[node[i]] < wanted[i]);
+            }
+        }
+        for (std::size_t i = 0; i < width; ++i) {
+            ranges[i] = node[i] - digests_.size();
+            if (digests_[ranges[i]] == wanted[i]) [[unlikely]] {
+                ranges[i] = break_tie(keys[i], ranges[i]);
+            }
+        }
+    }
+
+private:
+    static constexpr std::uint64_t last_digest = ~std::uint64_t{0};
+
+    static std::string padded(const std::string& key) { return key + std::string(padding, '\0'); }
+
+    [[nodiscard, gnu::always_inline]] std::uint64_t digest(std::string_view key) const {
+        if (prefix_size_ != 0
+            && !(key.size() >= prefix_size_ && same_bytes(key.data(), prefix_.data(), prefix_size_)))
+            [[unlikely]] {
+            return key < std::string_view(prefix_.data(), prefix_size_) ? 0 : last_digest;
+        }
+        const auto bytes =
+            first_lanes(key.data() + prefix_size_, std::min<std::size_t>(key.size() - prefix_size_, 8));
+        return __builtin_bswap64(std::bit_cast<std::array<std::uint64_t, 2>>(bytes)[0]);
+    }
+
+    /// Gallops from the first splitter with the key's digest: there is seldom more than one.
+    [[nodiscard, gnu::noinline]] std::size_t break_tie(std::string_view key, std::size_t low) const {
+        std::size_t high = low;
+        for (std::size_t step = 1; high < splitters_.size() && splitters_[high] <= key; step *= 2) {
+            low = high + 1;
+            high += step;
+        }
+        const std::string* const first = splitters_.data();
+        return static_cast<std::size_t>(
+            std::upper_bound(first + low, first + std::min(high, splitters_.size()), key) - first);
+    }
+
+    Cut cut_ = Cut::by_group;
+    std::vector<std::string> splitters_;
+    std::string prefix_;
+    std::size_t prefix_size_ = 0;
+    unsigned levels_ = 0;
+    std::vector<std::uint64_t> digests_;
+    std::vector<std::uint64_t> tree_;
+};
+
+} // namespace mapfold::detail

@@ -1,0 +1,89 @@
+// Choosing ranges from a pile's own keys.
+#pragma once
+
+#include <mapfold/shuffle/pile.hpp>
+#include <mapfold/shuffle/sorter.hpp>
+
+namespace mapfold::detail {
+
+/// How much of a pile is read at a time when it is not wanted whole.
+inline constexpr std::size_t batch_bytes = 128 * kibibyte;
+
+/// Keys from evenly spaced places in a pile.
+class Sample {
+public:
+    /// For up to `ranges` ranges; fewer if the keys are so long that they would not fit.
+    [[gnu::noinline]] Sample(const Pile& pile, Cut how, std::size_t ranges, const Budget& budget)
+        : cut_(how) {
+        const std::uint64_t affordable =
+            budget.sorting() / 4 / (pile.bytes / pile.records + Sorter::bytes_per_record);
+        const std::uint64_t wanted = std::clamp<std::uint64_t>(affordable, 4, 8 * ranges);
+        ranges_ = std::clamp<std::size_t>(std::bit_floor(wanted), 4, ranges);
+        const std::uint64_t stride = pile.bytes / wanted + 1;
+        Buffer segment;
+        std::uint64_t next = stride / 2;
+        std::uint64_t position = 0;
+        for (PileReader reader(pile); !reader.done();) {
+            if (position + reader.header().size <= next) {
+                position += reader.header().size;
+                reader.skip();
+                continue;
+            }
+            reader.read(segment, 1);
+            for_each_record(segment.view(), [&](const char* start, const Record& record) {
+                position += static_cast<std::uint64_t>(record.end() - start);
+                if (position > next) {
+                    add(record.cut(how));
+                    next += (position - next + stride - 1) / stride * stride;
+                }
+            });
+        }
+    }
+
+    /// Makes sure that the sample has two different keys. False if the pile has only one.
+    [[gnu::noinline]] bool diversify(const Pile& pile, const Workspace& workspace) {
+        const auto find_other = [this](std::string_view records, Cut how) {
+            const std::string_view first = Record(keys_.data()).key();
+            const char* at = records.data();
+            while (at != records.data() + records.size() && same_key(Record(at).cut(how), first)) {
+                at = Record(at).end();
+            }
+            return at != records.data() + records.size() ? at : nullptr;
+        };
+        if (find_other(keys_.view(), Cut::by_key) != nullptr) {
+            return true;
+        }
+        Buffer batch;
+        for (PileReader reader(pile); reader.read(batch, batch_bytes); workspace.check_stop()) {
+            if (const char* const other = find_other(batch.view(), cut_)) {
+                add(Record(other).cut(cut_));
+                return true;
+            }
+        }
+        return false;
+    }
+
+    [[nodiscard, gnu::noinline]] Router router() const {
+        Sorter sorter;
+        std::vector<std::string_view> sorted;
+        for (const std::uint32_t offset : sorter.sort(keys_.view(), count_, 0)) {
+            sorted.push_back(Record(keys_.data() + offset).key());
+        }
+        return {sorted, ranges_, cut_};
+    }
+
+private:
+    void add(std::string_view key) {
+        char* const start = keys_.room(key.size() + Record::overhead);
+        char* const end = copy_padded(start + Record::header_size, key.data(), key.size());
+        keys_.commit(Record::seal(start, end, end, end));
+        ++count_;
+    }
+
+    Cut cut_;
+    std::size_t ranges_ = 0;
+    Buffer keys_;
+    std::size_t count_ = 0;
+};
+
+} // namespace mapfold::detail

@@ -1,0 +1,197 @@
+#pragma once
+
+#include <mapfold/shuffle/router.hpp>
+#include <mapfold/shuffle/spill_file.hpp>
+
+namespace mapfold::detail {
+
+/// One thread's records, appended to a chain of blocks for each range. When its memory is full it moves all
+/// of them to its spill file and starts again.
+class Scatter {
+public:
+    /// What one range holds, on disk and in memory.
+    struct Chain {
+        Segment* first = nullptr;
+        Segment* last = nullptr;
+        char* block_end = nullptr;
+        bool is_open = false;
+        std::uint64_t bytes = 0;
+        std::uint64_t records = 0;
+    };
+
+    static constexpr std::size_t largest_block = 8 * kibibyte;
+
+    Scatter(Workspace& workspace, const Router& router, std::size_t allowance)
+        : router_(&router), allowance_(allowance), tips_(router.ranges()), chains_(router.ranges()),
+          // An odd number of cache lines, so that the blocks' tips do not all compete for the same cache
+          // sets.
+          block_size_(
+              (std::clamp(allowance / 4 / router.ranges(), kibibyte, largest_block) & ~std::size_t{127})
+              + 64),
+          spills_(workspace) {}
+
+    /// Returns how many records there were. `order` places them in the input, and never falls.
+    std::size_t add(std::uint64_t order, std::string_view records) {
+        if (order != order_) {
+            close();
+            order_ = order;
+        }
+        const char* at = records.data();
+        const char* const end = at + records.size();
+        const Cut cut = router_->cut();
+        std::size_t total = 0;
+        while (at != end) {
+            const char* starts[Router::width + 1];
+            std::string_view keys[Router::width];
+            std::size_t ranges[Router::width];
+            std::size_t count = 0;
+            for (; count < Router::width && at != end; ++count) {
+                const Record record(starts[count] = at);
+                keys[count] = record.cut(cut);
+                at = record.end();
+            }
+            starts[count] = at;
+            std::fill(keys + count, keys + Router::width, keys[0]);
+            router_->route(keys, ranges);
+            for (std::size_t i = 0; i < count; ++i) {
+                put(ranges[i], starts[i], static_cast<std::size_t>(starts[i + 1] - starts[i]));
+            }
+            total += count;
+        }
+        bytes_ += records.size();
+        return total;
+    }
+
+    /// Brings the chains up to date. They may be read until the next `add`.
+    void close() {
+        for (const std::size_t range : open_) {
+            end_segment(range);
+            chains_[range].is_open = false;
+        }
+        open_.clear();
+    }
+
+    /// Moves everything to disk and frees the memory.
+    void evacuate() {
+        spill();
+        slabs_.clear();
+        memory_ = 0;
+    }
+
+    [[nodiscard]] const Router& router() const { return *router_; }
+    [[nodiscard]] const Chain& chain(std::size_t range) const { return chains_[range]; }
+    [[nodiscard]] const SpillFile& spills() const { return spills_; }
+    [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
+    [[nodiscard]] std::size_t memory() const { return memory_; }
+
+private:
+    /// All that `put` touches of a range, kept small so that the tips of every range stay in the cache.
+    struct Tip {
+        char* at = nullptr;
+        std::uint32_t room = 0;
+        std::uint32_t records = 0;
+    };
+
+    /// `copy_padded` may write this far past a block's last record.
+    static constexpr std::size_t overrun = 32;
+
+    [[gnu::always_inline]] void put(std::size_t range, const char* record, std::size_t size) {
+        Tip& tip = tips_[range];
+        if (size > tip.room) [[unlikely]] {
+            start_segment(range, size);
+        }
+        char* const at = tip.at;
+        tip = {at + size, tip.room - static_cast<std::uint32_t>(size), tip.records + 1};
+        copy_padded(at, record, size);
+        __builtin_prefetch(at + size + 64, 1);
+    }
+
+    void end_segment(std::size_t range) {
+        Chain& chain = chains_[range];
+        Tip& tip = tips_[range];
+        chain.last->size = static_cast<std::uint64_t>(tip.at - chain.last->data());
+        chain.bytes += chain.last->size;
+        chain.records += std::exchange(tip.records, 0);
+        tip.room = 0;
+    }
+
+    [[gnu::noinline]] void start_segment(std::size_t range, std::size_t size) {
+        Chain& chain = chains_[range];
+        Tip& tip = tips_[range];
+        const std::size_t needed = alignof(Segment) + sizeof(Segment) + size + overrun;
+        char* start = tip.at;
+        char* block_end = chain.block_end;
+        if (needed > static_cast<std::size_t>(block_end - start)) {
+            const std::size_t bytes =
+                needed * 4 <= block_size_ ? block_size_ : (needed + block_size_) & ~std::size_t{63};
+            start = allocate(bytes); // may spill, and so close every chain
+            block_end = start + bytes;
+        }
+        if (std::exchange(chain.is_open, true)) {
+            end_segment(range);
+        } else {
+            open_.push_back(range);
+        }
+        start += (0 - std::bit_cast<std::uintptr_t>(start)) % alignof(Segment);
+        auto* const segment = new (start) Segment{{order_, 0}, nullptr};
+        (chain.last != nullptr ? chain.last->next : chain.first) = segment;
+        chain.last = segment;
+        chain.block_end = block_end;
+        tip.at = segment->data();
+        tip.room = static_cast<std::uint32_t>(block_end - overrun - tip.at);
+    }
+
+    char* allocate(std::size_t bytes) {
+        while (slab_ == slabs_.size() || used_ + bytes > slabs_[slab_].size()) {
+            if (slab_ < slabs_.size()) {
+                ++slab_;
+                used_ = 0;
+            } else if (const std::size_t size = std::max(bytes, next_slab_size());
+                       memory_ + size <= allowance_ || slabs_.empty()) {
+                slabs_.emplace_back(size);
+                memory_ += size;
+            } else if (std::ranges::any_of(slabs_,
+                                           [&](const Region& slab) { return slab.size() >= bytes; })) {
+                spill();
+            } else {
+                evacuate();
+            }
+        }
+        return slabs_[slab_].data() + std::exchange(used_, used_ + bytes);
+    }
+
+    /// Slabs double, so that a small run takes little and a large one soon has huge pages.
+    [[nodiscard]] std::size_t next_slab_size() const {
+        const std::size_t wanted = std::max({memory_, 2 * block_size_, tips_.size() * block_size_});
+        return std::bit_floor(std::min({wanted, allowance_ / 4, 16 * mebibyte}));
+    }
+
+    void spill() {
+        close();
+        for (std::size_t range = 0; range < chains_.size(); ++range) {
+            Chain& chain = chains_[range];
+            spills_.add_range(chain.first);
+            chain = {.bytes = chain.bytes, .records = chain.records};
+            tips_[range] = {};
+        }
+        spills_.end_spill();
+        slab_ = used_ = 0;
+    }
+
+    const Router* router_;
+    std::size_t allowance_;
+    std::vector<Tip> tips_;
+    std::vector<Chain> chains_;
+    std::vector<std::size_t> open_;
+    std::size_t block_size_;
+    std::uint64_t order_ = 0;
+    std::uint64_t bytes_ = 0;
+
+    std::vector<Region> slabs_;
+    std::size_t slab_ = 0;
+    std::size_t used_ = 0;
+    std::size_t memory_ = 0;
+    SpillFile spills_;
+};
+
+} // namespace mapfold::detail
