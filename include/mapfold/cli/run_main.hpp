@@ -1,0 +1,67 @@
+#pragma once
+
+#include <mapfold/cli/command.hpp>
+#include <mapfold/engine/execute.hpp>
+
+namespace mapfold {
+namespace detail {
+
+template <class Stream, class J>
+class JobProgram final : public Program {
+public:
+    JobProgram(const Stream& stream, std::vector<AnyParameter*> given) : stream_(stream) {
+        explanation_.add(stream);
+        parameters = std::move(given);
+        map_only = has_only_map<J>;
+        routed = RoutedStream<Stream>;
+        name_inputs(explanation_.input_names);
+    }
+
+    [[nodiscard]] std::string explain() const override { return explanation_.text; }
+
+    [[nodiscard]] RunStats execute(const Invocation& call) const override {
+        Lists lists;
+        for (std::size_t i = 0; i < lists.size(); ++i) {
+            lists[i] = list_inputs(call.inputs[list_of_[i]]);
+        }
+        const Runner<Stream, has_only_map<J>, Lists> runner(stream_, lists, call.options);
+        return runner.run(*open_output(runner.output()), false);
+    }
+
+private:
+    using Lists = std::array<FileList, input_count<J>>;
+
+    /// Inputs of one name read the same files. Among several, one without a name is called by its place: in1,
+    /// in2.
+    void name_inputs(std::vector<std::string> names) {
+        for (std::size_t i = 0; i < names.size() && (names.size() > 1 || !names[0].empty()); ++i) {
+            const std::string name = names[i].empty() ? "in" + std::to_string(i + 1) : names[i];
+            list_of_[i] = static_cast<std::size_t>(std::find(input_names.begin(), input_names.end(), name)
+                                                   - input_names.begin());
+            if (list_of_[i] == input_names.size()) {
+                input_names.push_back(name);
+            }
+        }
+    }
+
+    const Stream& stream_;
+    Explanation explanation_;
+    std::array<std::size_t, input_count<J>> list_of_{};
+};
+
+} // namespace detail
+
+/// The whole `main` of a job: runs it as the command line asks, and returns the exit status.
+/// `-D NAME=VALUE` sets the `parameters` first.
+template <Job J, class... Ts>
+int run_main(const J& job, int argc, char** argv, Parameter<Ts>&... parameters) {
+    const auto stream = detail::plan<detail::ForAll<detail::FileInput>>(job);
+    using Stream = std::remove_const_t<decltype(stream)>;
+    if constexpr (detail::Typed<Stream>) {
+        return detail::run_command(detail::JobProgram<Stream, J>(stream, {&parameters...}), argc, argv);
+    } else {
+        return 1;
+    }
+}
+
+} // namespace mapfold

@@ -1,0 +1,114 @@
+// Walks a job's tree of streams, and runs a phase for each input and each round.
+#pragma once
+
+#include <mapfold/engine/combining.hpp>
+#include <mapfold/engine/mapping.hpp>
+#include <mapfold/engine/reducing.hpp>
+#include <mapfold/engine/side_table.hpp>
+#include <mapfold/laws/check.hpp>
+#include <mapfold/pipeline/joined.hpp>
+
+namespace mapfold::detail {
+
+/// The sink at the end of a chain of mappers: it writes each pair as a record of the round `R`.
+template <RoundStream R>
+struct RecordWriter {
+    static constexpr bool takes_views = !R::Shape::partitions_records;
+
+    Intake* intake;
+    const R* round;
+    std::size_t parts;
+
+    [[gnu::always_inline]] void operator()(Context& /*context*/, const auto& key, const auto& value) const {
+        using Format = Wire<typename R::Shape>;
+        std::size_t part = 0;
+        if constexpr (R::Shape::partitions_records) {
+            part = round->part_of(parts, key, value);
+        }
+        intake->commit(Format::write(intake->room(Format::bound(key, value)), key, value, part));
+    }
+};
+
+/// `Inputs` is a tuple with a list of files, or a reference to a range, for each of the job's inputs.
+template <class Inputs>
+class Driver {
+public:
+    Driver(Execution& run, const Inputs& inputs) : run_(run), inputs_(inputs), rejects_(run) {}
+
+    /// Runs everything up to the reducer of `round`.
+    template <RoundStream R>
+    Piles shuffled(const R& round) {
+        using S = typename R::Shape;
+        Inlet inlet(run_, intake_for<S>());
+        drive(round.upstream, inlet,
+              [&](Intake& intake) { return RecordWriter<R>{&intake, &round, run_.parts()}; });
+        if constexpr (S::combines) {
+            check_combiners<S>(inlet, typename S::Combiners{});
+        }
+        Piles piles = inlet.close();
+        inlet.tally();
+        return piles;
+    }
+
+    /// Sends the records of `stream` to `make_sink(intake)`, on each worker with its intake of `inlet`.
+    template <class Stream>
+    void drive(const Stream& stream, Inlet& inlet, auto make_sink) {
+        if constexpr (InputStream<Stream>) {
+            map_input(run_, rejects_, stream, std::get<Stream::index>(inputs_), inlet, make_sink);
+        } else if constexpr (PipedStream<Stream>) {
+            drive(stream.upstream, inlet, [&](Intake& intake) { return stream.sink(make_sink(intake)); });
+        } else if constexpr (LookedUpStream<Stream>) {
+            // Wrapped, so that a side that ends in a reducer is taken as its pairs.
+            const auto right = as_round(Joined<decltype(stream.right)>{stream.right});
+            using Reader = SideTable::Reader<typename decltype(right)::Shape>;
+            const SideTable table(run_, shuffled(right));
+            drive(stream.left, inlet,
+                  [&](Intake& intake) { return stream.sink(Reader(table), make_sink(intake)); });
+        } else if constexpr (RoundStream<Stream>) {
+            // The next round gets these pairs in key order whatever the parts, so none is chosen.
+            reduce_piles(run_, stream, shuffled(stream), inlet, make_sink, [](const auto&...) {});
+        } else {
+            boost::hana::unpack(stream.sides,
+                                [&](const auto&... sides) { (this->drive(sides, inlet, make_sink), ...); });
+        }
+    }
+
+    void finish() { rejects_.finish(); }
+
+private:
+    template <class S>
+    static constexpr Inlet::MakeIntake intake_for() {
+        if constexpr (S::combines) {
+            return CombiningIntake<S>::make;
+        } else {
+            return Inlet::plain<!S::sorts_values>;
+        }
+    }
+
+    template <class S, auto... Fs>
+    void check_combiners(const Inlet& inlet, CombineStage<Fs...> /*stage*/) {
+        run_.stats.combined = true;
+        if constexpr ((is_assumed<Fs> || ...)) {
+            std::size_t place = 0;
+            ((++place,
+              is_assumed<Fs> ? run_.stats.assumed_lawful.push_back("combiner " + std::to_string(place))
+                             : void()),
+             ...);
+        }
+        if constexpr (any_needs_trial<typename S::Combiners>) {
+            std::vector<const TrialSample*> samples;
+            for (const auto& intake : inlet.intakes()) {
+                if (intake) {
+                    samples.push_back(&static_cast<const CombiningIntake<S>&>(*intake).sample);
+                }
+            }
+            try_on_sample<S>(samples);
+        }
+    }
+
+    Execution& run_;
+    const Inputs& inputs_;
+    Rejects rejects_;
+};
+
+} // namespace mapfold::detail

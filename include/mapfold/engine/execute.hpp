@@ -1,0 +1,140 @@
+// One whole run, from listing the inputs to committing the output.
+#pragma once
+
+#include <mapfold/engine/verify.hpp>
+
+namespace mapfold::detail {
+
+using FileList = std::vector<InputFile>;
+
+/// What is known of a run before it starts.
+class Setup {
+public:
+    OutputSettings output;
+    std::uint64_t expected_bytes = 0;
+
+    [[gnu::cold]] Setup(const Options& options, bool map_only, std::span<const std::string_view> routes)
+        : options_(&options) {
+        if (options.reducers == 0 && !map_only) {
+            throw UsageError("-r 0 skips the shuffle, so it suits only a job that has nothing but a map");
+        }
+        if (options.reducers > max_parts) {
+            throw UsageError("-r can be at most " + std::to_string(max_parts));
+        }
+        output = {.folder = options.output,
+                  .parts = std::max<std::size_t>(options.reducers, 1),
+                  .routes = {routes.begin(), routes.end()},
+                  .map_only = options.reducers == 0,
+                  .overwrite = options.overwrite,
+                  .compression = options.compression,
+                  .tmp = options.tmp.empty() ? default_tmp(options.output) : options.tmp,
+                  .buffer_bytes = Execution::budget_for(options).parts()};
+    }
+
+    [[gnu::cold]] void add(const FileList& files) {
+        for (const InputFile& file : files) {
+            if (file.is_stream && options_->verify) {
+                throw UsageError(
+                    joined({"--verify reads the input twice, which ", file.name(), " does not allow"}));
+            }
+            // Too many ranges cost little, and too few cost a second pass; so a guess errs on the large side.
+            const bool may_be_larger =
+                file.is_stream || file.path.ends_with(".gz") || file.path.ends_with(".zst");
+            expected_bytes += may_be_larger ? 1024 * mebibyte : file.size;
+            output.inputs.push_back(file.path);
+        }
+        if (options_->progress != nullptr) {
+            options_->progress->bytes_total += known_size(files);
+        }
+    }
+
+    template <class Range>
+    void add(std::reference_wrapper<Range> range) {
+        if constexpr (requires { std::size(range.get()); }) {
+            expected_bytes += static_cast<std::uint64_t>(std::size(range.get())) * 24;
+        } else {
+            expected_bytes += 1024 * mebibyte;
+        }
+        if (options_->verify && !std::forward_iterator<decltype(std::begin(range.get()))>) {
+            throw UsageError("verify reads the input twice, which a single-pass range does not allow");
+        }
+    }
+
+    [[nodiscard, gnu::cold]] std::vector<PartStats> part_stats() const {
+        std::vector<PartStats> parts(part_count(output));
+        for (std::size_t part = 0; part < parts.size(); ++part) {
+            parts[part].name = part_name(output, part);
+        }
+        return parts;
+    }
+
+private:
+    const Options* options_;
+};
+
+/// `Stream` is a job's plan, and `Inputs` is as the `Driver` takes it.
+template <class Stream, bool MapOnly, class Inputs>
+class Runner {
+public:
+    Runner(const Stream& stream, const Inputs& inputs, const Options& options)
+        : stream_(stream), inputs_(inputs), options_(options), setup_(options, MapOnly, routes()) {
+        std::apply([this](const auto&... each) { (setup_.add(each), ...); }, inputs);
+    }
+
+    [[nodiscard]] const OutputSettings& output() const { return setup_.output; }
+
+    RunStats run(Destination& destination, bool is_stored) const {
+        const auto start = std::chrono::steady_clock::now();
+        const Formatter formatter{is_stored, options_.format, options_.decimals};
+        RunStats stats = options_.verify ? run_twice(destination, formatter)
+                                         : run_once(destination, formatter, options_, false);
+        destination.commit();
+        stats.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+        return stats;
+    }
+
+private:
+    static std::span<const std::string_view> routes() {
+        if constexpr (RoutedStream<Stream>) {
+            return Stream::names;
+        } else {
+            return {};
+        }
+    }
+
+    [[gnu::noinline]] RunStats run_once(Destination& destination, Formatter formatter, const Options& options,
+                                        bool held_back) const {
+        Execution run(options, setup_.expected_bytes);
+        run.holds_combiners_back = held_back;
+        run.stats.parts = setup_.part_stats();
+        Driver<Inputs> driver(run, inputs_);
+        Outlet outlet(run, destination);
+        if (options.reducers != 0) {
+            write_reduced(run, driver, stream_, formatter, outlet);
+        } else if constexpr (MapOnly) {
+            write_mapped(run, driver, stream_, formatter, outlet);
+        }
+        outlet.tally();
+        driver.finish();
+        return run.finish();
+    }
+
+    [[gnu::cold]] RunStats run_twice(Destination& destination, Formatter formatter) const {
+        Recording first(output().tmp);
+        Recording second(output().tmp);
+        RunStats stats = run_once(first, {.is_stored = true}, options_, false);
+        first.commit();
+        run_once(second, {.is_stored = true}, for_second_run(options_), true);
+        second.commit();
+        compare_recordings<key_t<Stream>, value_t<Stream>>(first, second);
+        play_back<key_t<Stream>, value_t<Stream>>(first, formatter, destination, stats);
+        return stats;
+    }
+
+    const Stream& stream_;
+    const Inputs& inputs_;
+    const Options& options_;
+    Setup setup_;
+};
+
+} // namespace mapfold::detail

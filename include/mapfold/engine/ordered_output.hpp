@@ -1,0 +1,105 @@
+#pragma once
+
+#include <mapfold/io/destination.hpp>
+#include <mapfold/record/buffer.hpp>
+
+#include <condition_variable>
+#include <list>
+#include <mutex>
+
+namespace mapfold::detail {
+
+/// Some of one pile's output.
+struct Batch {
+    /// The bytes up to `end`, from the last piece's, go to `part`.
+    struct Piece {
+        std::size_t part;
+        std::size_t end;
+    };
+
+    std::size_t pile = 0;
+    bool ends_pile = false;
+    Buffer bytes;
+    std::vector<Piece> pieces;
+
+    [[nodiscard]] std::size_t memory() const { return bytes.capacity() + pieces.capacity() * sizeof(Piece); }
+};
+
+/// Writes the piles' output in their order, whichever worker finishes first. A worker leaves its batch and
+/// goes on; whoever finds the next batch ready does the writing.
+class OrderedOutput {
+public:
+    /// Workers wait once the batches left behind take `limit` bytes.
+    OrderedOutput(Destination& destination, std::size_t limit) : destination_(&destination), limit_(limit) {}
+
+    /// Takes `batch`, and leaves an empty one in its place.
+    [[gnu::noinline]] void submit(Batch& batch) {
+        std::unique_lock lock(mutex_);
+        const std::size_t pile = batch.pile;
+        if (spare_.empty()) {
+            spare_.emplace_back();
+        }
+        held_ += batch.memory();
+        std::swap(spare_.front(), batch);
+        auto place = waiting_.end();
+        while (place != waiting_.begin() && std::prev(place)->pile > pile) {
+            --place;
+        }
+        waiting_.splice(place, spare_, spare_.begin());
+        if (!std::exchange(is_writing_, true)) {
+            write_ready(lock);
+            is_writing_ = false;
+        }
+        // The pile whose turn it is must go on, or nothing could ever be written.
+        changed_.wait(lock, [&] { return abandoned_ || held_ <= limit_ || (pile == turn_ && !is_ready()); });
+        if (abandoned_) {
+            waiting_.clear();
+        }
+    }
+
+    /// A pile will never end. Whatever comes from now on is dropped.
+    void abandon() {
+        const std::lock_guard lock(mutex_);
+        abandoned_ = true;
+        changed_.notify_all();
+    }
+
+private:
+    [[nodiscard]] bool is_ready() const {
+        return !abandoned_ && !waiting_.empty() && waiting_.front().pile == turn_;
+    }
+
+    void write_ready(std::unique_lock<std::mutex>& lock) {
+        while (is_ready()) {
+            std::list<Batch> taken;
+            taken.splice(taken.end(), waiting_, waiting_.begin());
+            Batch& batch = taken.front();
+            lock.unlock();
+            std::size_t start = 0;
+            for (const Batch::Piece& piece : batch.pieces) {
+                destination_->append(piece.part, {batch.bytes.data() + start, piece.end - start});
+                start = piece.end;
+            }
+            batch.bytes.clear();
+            batch.pieces.clear();
+            lock.lock();
+            held_ -= batch.memory();
+            turn_ += batch.ends_pile;
+            spare_.splice(spare_.begin(), taken);
+            changed_.notify_all();
+        }
+    }
+
+    Destination* destination_;
+    std::size_t limit_;
+    std::mutex mutex_;
+    std::condition_variable changed_;
+    std::list<Batch> waiting_;
+    std::list<Batch> spare_;
+    std::size_t held_ = 0;
+    std::size_t turn_ = 0;
+    bool is_writing_ = false;
+    bool abandoned_ = false;
+};
+
+} // namespace mapfold::detail

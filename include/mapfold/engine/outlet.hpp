@@ -1,0 +1,169 @@
+// Where the last round's pairs leave the engine.
+#pragma once
+
+#include <mapfold/engine/ordered_output.hpp>
+#include <mapfold/engine/reducing.hpp>
+
+namespace mapfold::detail {
+
+/// One worker's output, and its figures for each part.
+class alignas(128) Outflow final : public Receiver {
+public:
+    struct Load {
+        std::uint64_t records_in = 0;
+        std::uint64_t records_out = 0;
+        std::uint64_t bytes = 0;
+    };
+
+    static constexpr std::size_t heavy_keys = 5;
+
+    /// The part of the key being reduced, before any route.
+    std::size_t part = 0;
+    /// How many records precede that key, if the piles were ranked.
+    std::uint64_t rank = 0;
+    std::uint64_t keys_without_field = 0;
+    std::vector<Load> loads;
+    std::vector<HeavyKey> heaviest;
+
+    Outflow(OrderedOutput& output, std::size_t parts, std::size_t batch_size,
+            const std::vector<std::uint64_t>& ranks)
+        : loads(parts), output_(&output), ranks_(&ranks), batch_size_(batch_size) {}
+
+    /// `write(buffer)` appends one record.
+    [[gnu::always_inline]] void add(std::size_t to_part, auto write) {
+        if (to_part != piece_part_) {
+            end_piece();
+            piece_part_ = to_part;
+        }
+        write(batch_.bytes);
+        ++piece_records_;
+        if (batch_.bytes.size() > full_) [[unlikely]] {
+            submit(false);
+        }
+    }
+
+    [[nodiscard]] bool is_heavy(std::uint64_t records) const { return records > lightest_; }
+
+    /// `keys` are heaviest first.
+    [[gnu::cold]] static void keep_heaviest(std::vector<HeavyKey>& keys, HeavyKey key) {
+        const auto place = std::find_if(keys.begin(), keys.end(),
+                                        [&](const HeavyKey& other) { return other.records < key.records; });
+        keys.insert(place, std::move(key));
+        keys.resize(std::min(keys.size(), heavy_keys));
+    }
+
+    [[gnu::cold]] void note_heavy(std::string key, std::uint64_t records) {
+        keep_heaviest(heaviest, {std::move(key), records, part});
+        lightest_ = heaviest.size() == heavy_keys ? heaviest.back().records : 1;
+    }
+
+    void begin(std::uint64_t order) override {
+        pile_ = pile_index(order);
+        rank = ranks_->empty() ? 0 : (*ranks_)[pile_];
+    }
+    void end() override { submit(true); }
+    void abandon() override { output_->abandon(); }
+
+private:
+    void end_piece() {
+        if (piece_records_ != 0) {
+            const std::size_t end = batch_.bytes.size();
+            loads[piece_part_].records_out += std::exchange(piece_records_, 0);
+            loads[piece_part_].bytes += end - std::exchange(piece_start_, end);
+            batch_.pieces.push_back({piece_part_, end});
+            full_ -= std::min(full_, sizeof(Batch::Piece));
+        }
+    }
+
+    [[gnu::noinline]] void submit(bool ends_pile) {
+        end_piece();
+        batch_.pile = pile_;
+        batch_.ends_pile = ends_pile;
+        piece_start_ = 0;
+        full_ = batch_size_;
+        try {
+            output_->submit(batch_);
+        } catch (...) {
+            abandon();
+            rethrow_at({});
+        }
+    }
+
+    OrderedOutput* output_;
+    const std::vector<std::uint64_t>* ranks_;
+    std::size_t batch_size_;
+    std::size_t full_ = batch_size_;
+    Batch batch_;
+    std::size_t pile_ = 0;
+    std::size_t piece_part_ = 0;
+    std::size_t piece_start_ = 0;
+    std::uint64_t piece_records_ = 0;
+    std::uint64_t lightest_ = 1;
+};
+
+/// The workers' outflows to one destination.
+class Outlet {
+public:
+    /// For each pile, how many records precede it, and then how many there are; empty unless `rank` was
+    /// called.
+    std::vector<std::uint64_t> ranks;
+
+    Outlet(Execution& run, Destination& destination)
+        : run_(&run), output_(destination, 2 * run.team.size() * run.workspace.budget.output()),
+          outflows_(run.team.size()) {}
+
+    [[gnu::noinline]] Outflow& open(const Worker& worker) {
+        return outflows_.of(worker, [this] {
+            return new Outflow(output_, run_->stats.parts.size(), run_->workspace.budget.output() / 2, ranks);
+        });
+    }
+
+    /// Counts the piles' records. Those of a combiner are its keys, which takes a sort to find out.
+    [[gnu::noinline]] void rank(const Piles& piles, bool combined) {
+        ranks.resize(piles.piles.size() + 1);
+        std::atomic<std::size_t> next = 0;
+        run_->team.run(combined && piles.bytes() > large_work, [&](Worker& /*worker*/) {
+            Grouper grouper(run_->workspace);
+            for (std::size_t i = 0; (i = next++) < piles.piles.size();) {
+                if (!combined) {
+                    ranks[i + 1] = piles.piles[i].records;
+                    continue;
+                }
+                grouper.visit(piles.piles[i], [&](const Groups& groups) {
+                    ranks[i + 1] += count_keys(groups, groups.starts.front().at, groups.starts.back().at);
+                });
+            }
+        });
+        for (std::size_t i = 1; i < ranks.size(); ++i) {
+            ranks[i] += ranks[i - 1];
+        }
+    }
+
+    /// Adds the workers' figures to the run's.
+    [[gnu::noinline]] void tally() const {
+        RunStats& stats = run_->stats;
+        for (const auto& outflow : outflows_.all()) {
+            if (!outflow) {
+                continue;
+            }
+            for (std::size_t part = 0; part < stats.parts.size(); ++part) {
+                const Outflow::Load& load = outflow->loads[part];
+                stats.parts[part].records_in += load.records_in;
+                stats.parts[part].records_out += load.records_out;
+                stats.parts[part].bytes += load.bytes;
+                stats.records_out += load.records_out;
+            }
+            stats.keys_without_field += outflow->keys_without_field;
+            for (const HeavyKey& key : outflow->heaviest) {
+                Outflow::keep_heaviest(stats.heaviest, key);
+            }
+        }
+    }
+
+private:
+    Execution* run_;
+    OrderedOutput output_;
+    PerWorker<Outflow> outflows_;
+};
+
+} // namespace mapfold::detail

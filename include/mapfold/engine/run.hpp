@@ -1,0 +1,84 @@
+#pragma once
+
+#include <mapfold/engine/execute.hpp>
+#include <mapfold/engine/result.hpp>
+#include <mapfold/pipeline/eval.hpp>
+
+namespace mapfold {
+
+/// What `files` makes.
+struct Files {
+    std::vector<std::string> paths;
+};
+
+/// Files, folders and globs as the input of `run`; "-" is standard input.
+inline Files files(std::vector<std::string> paths) { return {std::move(paths)}; }
+
+namespace detail {
+
+template <class T>
+concept RunInput = std::same_as<std::remove_cvref_t<T>, Files> || Iterable<T>;
+
+template <class T>
+struct KnownOf : std::type_identity<FileInput> {};
+template <Iterable T>
+struct KnownOf<T> : std::type_identity<range_of_t<T>> {};
+
+template <class T>
+auto opened(T& input) {
+    if constexpr (Iterable<T>) {
+        return std::ref(input);
+    } else {
+        return list_inputs(input.paths);
+    }
+}
+
+template <class J, class... Each>
+auto run_on(const J& job, const Options& options, Each&... each) {
+    const auto stream = plan<ForEach<typename KnownOf<Each>::type...>>(job);
+    using Stream = std::remove_const_t<decltype(stream)>;
+    if constexpr (Typed<Stream>) {
+        try {
+            const auto inputs = std::tuple<decltype(opened(each))...>{opened(each)...};
+            const Runner<Stream, has_only_map<J>, std::remove_const_t<decltype(inputs)>> runner(
+                stream, inputs, options);
+            Collector collector(runner.output().parts);
+            const bool writes = !options.output.empty() || RoutedStream<Stream>;
+            const auto folder = writes ? open_output(runner.output()) : nullptr;
+            return collector.result<key_t<Stream>, value_t<Stream>>(
+                runner.run(writes ? *folder : collector, !writes));
+        } catch (const Error&) {
+            throw;
+        } catch (...) {
+            rethrow_at({});
+        }
+    } else {
+        return Result<int, int>{};
+    }
+}
+
+} // namespace detail
+
+/// Runs a job on every core, over a range or `files({...})`, and returns its `Result`. An element that is a
+/// pair or a tuple is spread over the mapper's arguments; a string is a line for the job's source, if it
+/// names one. Throws `Error`, with any exception of the user's nested in it.
+template <Job J, detail::RunInput Input>
+auto run(const J& job, Input&& input, const Options& options = {}) {
+    static_assert(detail::input_count<J> == 1,
+                  "mapfold: this job has several inputs: write run(job, inputs(a, b))");
+    if constexpr (detail::input_count<J> == 1) {
+        return detail::run_on(job, options, input);
+    } else {
+        return Result<int, int>{};
+    }
+}
+
+/// The same for a job with several inputs.
+template <Job J, detail::RunInput... Each>
+auto run(const J& job, Inputs<Each...> given, const Options& options = {}) {
+    static_assert(detail::input_count<J> == sizeof...(Each),
+                  "mapfold: inputs(...) needs one argument for each input");
+    return std::apply([&](auto&... each) { return detail::run_on(job, options, each...); }, given.each);
+}
+
+} // namespace mapfold

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <mapfold/engine/execution.hpp>
+#include <mapfold/engine/key_table.hpp>
+#include <mapfold/engine/wire.hpp>
+
+namespace mapfold::detail {
+
+/// The `in_memory` side of a join: its sorted records, and a table from each key to its own.
+class SideTable {
+public:
+    [[gnu::noinline]] SideTable(Execution& run, const Piles& piles) : reservation_(run.workspace) {
+        const std::size_t limit = reservation_.take(unlimited, 1);
+        const std::size_t bytes = piles.bytes();
+        check_fits(bytes <= limit);
+        char* out = records_.room(bytes);
+        table_.grow(1, 0, limit);
+        Grouper grouper(run.workspace);
+        for (const Pile& pile : piles.piles) {
+            grouper.visit(pile, [&](const Groups& groups) {
+                for (std::size_t i = 0; i + 1 < groups.starts.size(); ++i) {
+                    const std::string_view group(groups.starts[i].at, groups.starts[i + 1].at);
+                    const std::string_view key = Record(group.data()).key();
+                    check_fits(table_.has_room(1, key.size()) || table_.grow(1, key.size(), limit - bytes));
+                    std::uint32_t* slot = table_.finder().slot(Table::hash(key));
+                    table_.find(slot, key);
+                    table_.insert(slot, key, {out, group.size()});
+                    out = copy_padded(out, group.data(), group.size());
+                }
+            });
+        }
+        reservation_.keep(std::min(limit, bytes + table_.memory()));
+    }
+
+    /// One thread's means of looking up pairs of the shape `S`.
+    template <class S>
+    class Reader {
+    public:
+        explicit Reader(const SideTable& side) : table_(&side.table_) {}
+
+        void find(const auto& key, auto found) {
+            key_.clear();
+            key_.commit(Ordered::encode(key_.room(Ordered::bound(key)), key));
+            std::uint32_t* slot = table_->finder().slot(Table::hash(key_.view()));
+            if (const std::string_view* const records = table_->find(slot, key_.view())) {
+                Decoder::Strings unused;
+                for_each_record(*records, [&](const char* /*start*/, const Record& record) {
+                    found(Wire<S>::value(record, unused));
+                });
+            }
+        }
+
+    private:
+        const KeyTable<std::string_view>* table_;
+        Buffer key_;
+    };
+
+private:
+    using Table = KeyTable<std::string_view>;
+
+    static void check_fits(bool fits) {
+        if (!fits) {
+            throw Error(
+                "the in_memory side of a join does not fit in memory; raise --memory, or drop in_memory");
+        }
+    }
+
+    Reservation reservation_;
+    Buffer records_;
+    Table table_;
+};
+
+} // namespace mapfold::detail

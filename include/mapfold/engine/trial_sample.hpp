@@ -1,0 +1,91 @@
+// The real values that a user's combiner is tried on: the first ones in the input, however it was split.
+#pragma once
+
+#include <mapfold/engine/wire.hpp>
+#include <mapfold/record/buffer.hpp>
+
+#include <algorithm>
+#include <vector>
+
+namespace mapfold::detail {
+
+/// The first records that one thread emitted. Each thread's cover its share of the first in the whole input.
+class TrialSample {
+public:
+    void offer(std::uint64_t order, std::string_view records) {
+        if (!is_full()) {
+            for_each_record(records, [&](const char* start, const Record& record) {
+                keep(order, {start, record.end()});
+            });
+        }
+    }
+
+    /// The first of all the threads' records, sorted by key and then as in the input. They point into
+    /// `samples`.
+    static std::vector<const char*> first_of(const std::vector<const TrialSample*>& samples) {
+        std::vector<const char*> first;
+        std::vector<std::size_t> taken(samples.size());
+        for (std::size_t bytes = 0; first.size() < most_records && bytes < most_bytes;) {
+            const Kept* earliest = nullptr;
+            std::size_t from = 0;
+            for (std::size_t i = 0; i < samples.size(); ++i) {
+                const auto& kept = samples[i]->kept_;
+                if (taken[i] < kept.size()
+                    && (earliest == nullptr || kept[taken[i]].order < earliest->order)) {
+                    earliest = &kept[taken[i]];
+                    from = i;
+                }
+            }
+            if (earliest == nullptr) {
+                break;
+            }
+            ++taken[from];
+            const char* const record = first.emplace_back(samples[from]->bytes_.data() + earliest->offset);
+            bytes += static_cast<std::size_t>(Record(record).end() - record);
+        }
+        std::stable_sort(first.begin(), first.end(),
+                         [](const char* a, const char* b) { return Record(a).key() < Record(b).key(); });
+        return first;
+    }
+
+private:
+    static constexpr std::size_t most_records = 8192;
+    static constexpr std::size_t most_bytes = 512 * 1024;
+
+    struct Kept {
+        std::uint64_t order;
+        std::size_t offset;
+    };
+
+    [[nodiscard]] bool is_full() const { return kept_.size() >= most_records || bytes_.size() >= most_bytes; }
+
+    void keep(std::uint64_t order, std::string_view record) {
+        if (!is_full()) {
+            kept_.push_back({order, bytes_.size()});
+            bytes_.append(record);
+        }
+    }
+
+    std::vector<Kept> kept_;
+    Buffer bytes_;
+};
+
+/// Tries the combiners on each of a few keys. Values of different keys never meet, in a run or here.
+template <class S>
+[[gnu::cold]] void try_on_sample(const std::vector<const TrialSample*>& samples) {
+    const std::vector<const char*> records = TrialSample::first_of(samples);
+    // A law needs three values to show, so keys with fewer must not use up the trials.
+    std::array<int, 3> trials_left{8, 8, 48};
+    for (auto first = records.begin(), last = first; first != records.end(); first = last) {
+        last = std::find_if(first, records.end(),
+                            [&](const char* other) { return Record(other).key() != Record(*first).key(); });
+        if (trials_left[std::min<std::size_t>(static_cast<std::size_t>(last - first), 3) - 1]-- > 0) {
+            Decoder::Strings strings;
+            try_combiners<typename S::Mapped>(typename S::Combiners{}, first, last, [&](const char* record) {
+                return Wire<S>::value(Record(record), strings);
+            });
+        }
+    }
+}
+
+} // namespace mapfold::detail

@@ -1,0 +1,152 @@
+// The last round: choosing each record's part, and giving it its form.
+#pragma once
+
+#include <mapfold/engine/driver.hpp>
+#include <mapfold/engine/outlet.hpp>
+#include <mapfold/partitioners/total_order.hpp>
+#include <mapfold/pipeline/explain.hpp>
+#include <mapfold/record/json.hpp>
+
+namespace mapfold::detail {
+
+/// Records that are read back, as a result or for `verify`: the part, the key and the value.
+using Stored = Codec<Layout::packed, false>;
+
+/// How a run's records are written.
+struct Formatter {
+    bool is_stored = false;
+    Format format = Format::tsv;
+    int decimals = -1;
+
+    [[gnu::always_inline]] void write(Buffer& out, std::size_t part, const auto& key,
+                                      const auto& value) const {
+        if (!is_stored && format == Format::tsv) [[likely]] {
+            write_tsv(out, key, value, decimals);
+        } else {
+            write_otherwise(out, part, key, value);
+        }
+    }
+
+private:
+    [[gnu::noinline]] void write_otherwise(Buffer& out, std::uint64_t part, const auto& key,
+                                           const auto& value) const {
+        if (is_stored) {
+            char* const at = out.room(Stored::bound(part) + Stored::bound(key) + Stored::bound(value));
+            out.commit(Stored::encode(Stored::encode(Stored::encode(at, part), key), value));
+        } else {
+            write_jsonl(out, key, value, decimals);
+        }
+    }
+};
+
+template <class K, class V>
+struct StoredRecord {
+    std::uint64_t part;
+    K key;
+    V value;
+
+    explicit StoredRecord(Decoder& in)
+        : part(Stored::decode<std::uint64_t>(in)), key(Stored::decode<K>(in)), value(Stored::decode<V>(in)) {}
+};
+
+/// The first part of the route that a record takes.
+template <class Stream>
+std::size_t route_start(const Stream& stream, std::size_t parts, const auto& key, const auto& value) {
+    if constexpr (RoutedStream<Stream>) {
+        return stream.route_of(key, value) * parts;
+    } else {
+        return 0;
+    }
+}
+
+/// Runs once for each group, after the sort, and only to choose its file: a skewed partitioner costs no time.
+template <RoundStream R>
+struct Placer {
+    using S = typename R::Shape;
+    using P = typename S::Partitioner;
+
+    const R* round;
+    std::size_t parts;
+    const Outlet* outlet;
+
+    [[gnu::always_inline]] void operator()(Outflow& out, const typename S::GroupKey& key,
+                                           std::uint64_t records, const char* first) const {
+        if (parts > 1 || !NeverFails<P>) {
+            place(out, key, records, first);
+        }
+        out.loads[out.part].records_in += records;
+    }
+
+private:
+    void place(Outflow& out, const typename S::GroupKey& key, std::uint64_t records,
+               const char* first) const {
+        if constexpr (S::partitions_records) {
+            out.part = Wire<S>::part(Record(first));
+        } else if constexpr (std::same_as<P, TotalOrderPartitioner>) {
+            out.part = P::part_of(std::exchange(out.rank, out.rank + records), outlet->ranks.back(), parts);
+        } else {
+            out.part = round->part_of(parts, key);
+            out.keys_without_field += out.part == 0 && !key_has_field(*round->partitioner, key);
+        }
+        if (out.is_heavy(records)) [[unlikely]] {
+            out.note_heavy(describe(key), records);
+        }
+    }
+};
+
+/// Runs a job, and writes the groups of its last round in key order.
+template <class Stream>
+void write_reduced(Execution& run, auto& driver, const Stream& stream, Formatter formatter, Outlet& outlet) {
+    const auto& round = unrouted(stream);
+    using R = std::remove_cvref_t<decltype(round)>;
+    const Piles piles = driver.shuffled(round);
+    const std::size_t parts = run.parts();
+    if constexpr (std::same_as<typename R::Shape::Partitioner, TotalOrderPartitioner>) {
+        if (parts > 1) {
+            outlet.rank(piles, R::Shape::combines);
+        }
+    }
+    run.stats.partitioner = name_of_type<typename R::Shape::Partitioner>("your own");
+    const auto make_sink = [&](Outflow& out) {
+        return [&stream, &out, parts, formatter](Context& /*context*/, const key_t<R>& key,
+                                                 const value_t<R>& value) __attribute__((always_inline)) {
+            const std::size_t part = route_start(stream, parts, key, value) + out.part;
+            out.add(part, [&](Buffer& bytes) __attribute__((always_inline)) {
+                formatter.write(bytes, part, key, value);
+            });
+        };
+    };
+    reduce_piles(run, round, piles, outlet, make_sink, Placer<R>{&round, parts, &outlet});
+}
+
+[[gnu::noinline]] inline void write_in_input_order(Execution& run, Inlet& inlet, Outlet& outlet) {
+    const Piles piles = inlet.close();
+    inlet.tally();
+    PileQueue queue(run, piles);
+    queue.run([&](Worker& worker) {
+        Outflow& out = outlet.open(worker);
+        queue.drain(worker, out, [&](const Groups& groups) {
+            InInputOrder::for_each(groups, [&](std::uint32_t part, std::string_view text) {
+                out.add(part, [text](Buffer& bytes) { bytes.append(text); });
+            });
+        });
+    });
+}
+
+/// Runs a job that has only a map, and writes its pairs as they were emitted.
+template <class Stream>
+void write_mapped(Execution& run, auto& driver, const Stream& stream, Formatter formatter, Outlet& outlet) {
+    Inlet inlet(run, Inlet::plain<true>);
+    driver.drive(unrouted(stream).upstream, inlet, [&](Intake& intake) {
+        return [&stream, formatter, ordered = InInputOrder(intake), line = Buffer()](
+                   Context& /*context*/, const key_t<Stream>& key, const value_t<Stream>& value) mutable {
+            const std::size_t part = route_start(stream, 1, key, value);
+            line.clear();
+            formatter.write(line, part, key, value);
+            ordered.add(static_cast<std::uint32_t>(part), line.view());
+        };
+    });
+    write_in_input_order(run, inlet, outlet);
+}
+
+} // namespace mapfold::detail
