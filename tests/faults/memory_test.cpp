@@ -1,0 +1,87 @@
+#include <faults/scene.hpp>
+
+using namespace faults;
+
+namespace {
+
+constexpr std::size_t allowed_kilobytes = (32 + 16) << 10;
+
+/// Runs a job under `--memory 32M`, asking for more threads than fit, and checks its peak resident size.
+Outcome run_bounded(Words command) {
+    command.insert(command.end(), {"--memory", "32M", "-j", "16", "-D", "peak=true"});
+    Outcome outcome = Process(std::move(command), "", [] { limit(RLIMIT_NOFILE, 64); }).wait();
+    const std::size_t peak = outcome.err.find("VmHWM:");
+    REQUIRE(peak != std::string::npos);
+    CHECK(std::stoul(outcome.err.substr(peak + 6)) <= allowed_kilobytes);
+    outcome.err.resize(outcome.err.find("Name:"));
+    return outcome;
+}
+
+/// The job must spill, stay within its limit, and write what it writes with memory to spare.
+void check_bounded(const char* job, const std::string& text, const Words& options = {},
+                   bool is_piped = false) {
+    const Scene scene(text);
+    REQUIRE(scene.run(job, options).status == 0);
+    const support::Files expected = support::read_folder(scene.out);
+    mapfold::detail::remove_tree(scene.out);
+
+    Words command = scene.command(job, options);
+    if (is_piped) {
+        std::replace(command.begin(), command.end(), scene.in, std::string("-"));
+        command.insert(command.begin(), {"sh", "-c", R"(cat "$0" | "$@")", scene.in});
+    }
+    const Outcome outcome = run_bounded(command);
+    CAPTURE(outcome.err);
+    REQUIRE(outcome.status == 0);
+    CHECK(contains(outcome.err, "spilled"));
+    CHECK((support::read_folder(scene.out) == expected));
+}
+
+std::string one_key() {
+    return lines_of(1'000'000, [](std::size_t i) { return "hot " + scrambled(i) + std::string(70, 'v'); });
+}
+
+} // namespace
+
+TEST_SUITE("peak resident size stays within --memory plus 16 MB" * doctest::skip(is_instrumented)) {
+    TEST_CASE("many keys") {
+        check_bounded("summed",
+                      lines_of(6'000'000, [](std::size_t i) { return scrambled(i % 5'000'000) + " 1"; }));
+    }
+
+    TEST_CASE("long keys") {
+        check_bounded("grouped",
+                      lines_of(40'000, [](std::size_t i) { return std::string(2000, 'k') + scrambled(i); }));
+    }
+
+    TEST_CASE("sorted input") {
+        check_bounded("grouped", lines_of(4'000'000, [](std::size_t i) {
+                          return std::to_string(10'000'000 + i) + " value";
+                      }));
+    }
+
+    TEST_CASE("standard input") { check_bounded("grouped", distinct_lines(800'000), {}, true); }
+
+    TEST_CASE("one key whose values exceed the limit, in input order") {
+        check_bounded("grouped", one_key(), {"-D", "digests=true"});
+    }
+
+    TEST_CASE("one key whose values exceed the limit, sorted and all written") {
+        check_bounded("sorted", one_key());
+    }
+
+    TEST_CASE("5000 parts") { check_bounded("grouped", distinct_lines(800'000), {"-r", "5000"}); }
+
+    TEST_CASE("several parts on standard output") {
+        const Scene scene(distinct_lines(800'000));
+        const Words command{MAPFOLD_FAULTY_JOB, "grouped", scene.in, "-r", "4", "--tmp", scene.tmp.path()};
+        const std::string written = run_bounded(command).out;
+        CHECK(written.size() == 80'000'000);
+        CHECK((written == support::run_program(command).out));
+    }
+
+    TEST_CASE("a combiner's state that cannot fit is an error that says what to do") {
+        const Scene scene(one_key());
+        scene.check_failed(run_bounded(scene.command("distinct")), {"hot", "--memory"});
+    }
+}
