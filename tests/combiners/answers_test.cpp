@@ -47,6 +47,7 @@ static_assert(of<Any>(false, true) && !of<Any>(0, 0) && of<All>(2, 1) && !of<All
 static_assert(of<Top<3>>(1, 5, 2, 5, 4) == std::vector{5, 5, 4} && of<Bottom<3>>(2, 1) == std::vector{1, 2});
 static_assert(of<Top<0>>(1, 2).empty() && of<Distinct>(3, 1, 3) == std::vector{1, 3});
 static_assert(of<CountDistinct>(0.0, -0.0, nan, -nan) == 3 && of<ApproxDistinct>(3, 1, 3) == 2);
+static_assert(of<CountDistinct>(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 1, 10) == 10);
 static_assert(is(of<Quantile<50>>(20, 1, 9, 2), 2.0) && is(of<Quantile<50.1>>(20.F, 1.F, 9.F, 2.F), 9.F));
 static_assert(is(of<Quantile<0>>(nan, -1.0), -1.0) && is(of<Quantile<100>>(nan, -1.0), nan));
 

@@ -1,4 +1,5 @@
-// expect: field 2: not associative
+// expect: field 2:
+// expect: not associative:
 #include <mapfold/job.hpp>
 
 using namespace mapfold;
@@ -8,7 +9,8 @@ constexpr auto sale = [](int store, int items, double price) {
 };
 
 #ifdef MISTAKE
-inline constexpr auto job = map(sale) | combine<Each<Sum, [](double a, double b) { return (a + b) / 2; }>>;
+[[maybe_unused]] constexpr auto job =
+    map(sale) | combine<Each<Sum, [](double a, double b) { return (a + b) / 2; }>>;
 #else
-inline constexpr auto job = map(sale) | combine<Each<Sum, Mean>>;
+[[maybe_unused]] constexpr auto job = map(sale) | combine<Each<Sum, Mean>>;
 #endif

@@ -44,7 +44,7 @@ private:
         if (!registers.empty()) {
             mark(hash);
         } else if (hashes.insert(hash) == exact_limit) {
-            registers.resize(register_count);
+            registers.assign(register_count, 0);
             for (const std::uint64_t kept : std::exchange(hashes, {}).release()) {
                 mark(kept);
             }

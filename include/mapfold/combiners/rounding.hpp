@@ -28,9 +28,9 @@ constexpr F nearest(Int128 value, int exponent, std::int64_t divisor = 1) {
         return 0;
     }
     // With 127 bits or more above the line, the quotient has at least 64. Its last bit records any remainder.
-    const int padding = width_of(value) < 127 ? 127 - width_of(value) : 0;
-    UInt128 quotient = magnitude_of(value) << padding;
-    exponent -= padding;
+    const int spare_bits = width_of(value) < 127 ? 127 - width_of(value) : 0;
+    UInt128 quotient = magnitude_of(value) << spare_bits;
+    exponent -= spare_bits;
     if (divisor != 1) {
         const auto by = static_cast<std::uint64_t>(divisor);
         quotient = quotient / by | (quotient % by != 0 ? 1U : 0U);
