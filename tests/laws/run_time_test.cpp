@@ -130,7 +130,7 @@ TEST_CASE("the trial finds a tie between distant values, and shows their text sa
     const std::string text =
         complaint<latest, Visit>({{7, "a"}, {1, "b"}, {2, "c"}, {7, page}, {3, "d"}, {9, "e"}});
     CHECK(text.find(R"(not commutative: f({7, "a"}, {7, "\x1b[2Jxxx)") != std::string::npos);
-    CHECK(text.ends_with("which keeps input order"));
+    CHECK(text.ends_with("or break any ties"));
 }
 
 TEST_CASE("the trial merges no value with itself and invents none") {

@@ -68,24 +68,16 @@ constexpr auto max_init_minus_1 = capped_count;
 
 /// The rows that use what this compiler cannot evaluate. No other may be left to run time.
 inline bool may_wait_for_run_time(std::string_view name) {
-    return std::set<std::string_view>{
-        "distinct_count_set",
-        "set_union",
-        "add_maps",
-        "overwrite_maps",
+    const std::set<std::string_view> on_any{"distinct_count_set", "set_union",       "add_maps",
+                                            "overwrite_maps",     "concat_in_place", "first_record"};
 #ifdef __clang__
-        "concat",
-        "min_string",
-        "join_with_commas",
-        "longest_then_least",
-        "geo_mean",
-        "log_sum_exp",
-        "hypot",
-        "agg_histogram",
-        "agg_growing_histogram",
+    const std::set<std::string_view> on_this{
+        "concat",      "min_string", "join_with_commas", "longest_then_least",   "geo_mean",
+        "log_sum_exp", "hypot",      "agg_histogram",    "agg_growing_histogram"};
+#else
+    const std::set<std::string_view> on_this;
 #endif
-    }
-        .contains(name);
+    return on_any.contains(name) || on_this.contains(name);
 }
 
 /// Runs the trial on a few keys, whose values are too small to overflow.

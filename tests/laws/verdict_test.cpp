@@ -120,8 +120,9 @@ TEST_CASE("what cannot be evaluated is left to run time, and --explain says so")
     CHECK_FALSE(verdict<larger, std::set<int>>.at_compile_time);
     CHECK_FALSE(verdict<larger, Cents>.at_compile_time);
     CHECK(Lawful<assume_lawful<halfway>, double>);
-    CHECK(detail::require_lawful<checked_at_run_time<add_at_run_time>, int>());
-    CHECK(detail::require_lawful<assume_lawful<add_at_run_time>, int>());
+    CHECK(detail::laws::Admitted<checked_at_run_time<add_at_run_time>, int>);
+    CHECK(detail::laws::Admitted<assume_lawful<add_at_run_time>, int>);
+    CHECK_FALSE(detail::laws::Admitted<add_at_run_time, int>);
 
     CHECK(detail::how_checked<larger, int>().starts_with("checked while compiling"));
     CHECK(detail::how_checked<checked_at_run_time<add_at_run_time>, int>().starts_with(

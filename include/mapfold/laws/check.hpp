@@ -72,51 +72,62 @@ concept UnevaluatedFunction =
     std::is_pointer_v<unwrapped_t<decltype(f)>> && needs_trial<f> && !wrapping_t<decltype(f)>::deferred
     && !verdict<f, V>.at_compile_time && (!__is_literal_type(V) || Search<f, V>::has_samples());
 
-} // namespace laws
-
-/// Raises the error, and returns false, if `f` is refused as a combiner of `V`.
 template <auto f, class V>
-consteval bool require_lawful() {
-    if constexpr (is_built_in<f> && is_combiner_v<decltype(f), V>) {
-        return true;
-    } else if constexpr (constexpr Law broken = verdict<f, V>.broken; broken != Law::none) {
-        using Reason = decltype(laws::refusal<verdict<f, V>>());
-        if constexpr (broken == Law::closure && laws::StatesNeeds<unwrapped_t<decltype(f)>>) {
-            static_assert(Reason::lifted, "mapfold: this combiner does not take values of this type");
-        } else if constexpr (broken == Law::closure) {
-            static_assert(Reason::lifted,
-                          "mapfold: a combiner must take the values' type and return that same type");
-        } else if constexpr (broken == Law::associativity) {
-            static_assert(Reason::lifted,
-                          "mapfold: this combiner is not associative; if the values shown never occur, use "
-                          "sampled_on<f, samples>");
-        } else if constexpr (broken == Law::commutativity) {
-            static_assert(Reason::lifted,
-                          "mapfold: this combiner is not commutative; if the values shown never occur, use "
-                          "sampled_on<f, samples>");
-        } else {
-            static_assert(Reason::lifted,
-                          "mapfold: this combiner breaks identity; if the value shown never occurs, use "
-                          "sampled_on<f, samples>");
-        }
-        return false;
-    } else if constexpr (!laws::KeepsData<f, V>) {
-        static_assert(laws::KeepsData<f, V>,
+concept Foldable = is_combiner_v<decltype(f), V> && (is_built_in<f> || KeepsData<f, V>);
+
+template <auto f, class V>
+concept Admitted =
+    Foldable<f, V> && (is_built_in<f> || (Lawful<f, V> && SamplesFit<f, V> && !UnevaluatedFunction<f, V>));
+
+/// The error. Since this is not `constexpr`, it is instantiated after the job, and clang does not list all
+/// that led to it.
+template <auto f, class V>
+void refuse() {
+    constexpr Law broken = verdict<f, V>.broken;
+    using Reason = decltype(refusal<verdict<f, V>>());
+    if constexpr (broken == Law::closure && StatesNeeds<unwrapped_t<decltype(f)>>) {
+        static_assert(Reason::lifted, "mapfold: this combiner does not take values of this type");
+    } else if constexpr (broken == Law::closure) {
+        static_assert(Reason::lifted,
+                      "mapfold: a combiner must take the values' type and return that same type");
+    } else if constexpr (broken == Law::associativity) {
+        static_assert(Reason::lifted,
+                      "mapfold: this combiner is not associative; if the values shown never occur, use "
+                      "sampled_on<f, samples>");
+    } else if constexpr (broken == Law::commutativity) {
+        static_assert(Reason::lifted,
+                      "mapfold: this combiner is not commutative; if the values shown never occur, use "
+                      "sampled_on<f, samples>");
+    } else if constexpr (broken == Law::identity) {
+        static_assert(Reason::lifted,
+                      "mapfold: this combiner breaks identity; if the value shown never occurs, use "
+                      "sampled_on<f, samples>");
+    } else if constexpr (constexpr bool keeps_data = KeepsData<f, V>; !keeps_data) {
+        static_assert(keeps_data,
                       "mapfold: an aggregator's state and result must be numbers, strings, or tuples, "
                       "containers or structs of those");
-        return false;
-    } else if constexpr (constexpr bool samples_fit = laws::SamplesFit<f, V>; !samples_fit) {
+    } else if constexpr (constexpr bool samples_fit = SamplesFit<f, V>; !samples_fit) {
         static_assert(
             samples_fit,
             "mapfold: in sampled_on<f, samples>, samples() must return a range of the values' type");
-        return false;
     } else {
-        constexpr bool evaluated = !laws::UnevaluatedFunction<f, V>;
+        constexpr bool evaluated = !UnevaluatedFunction<f, V>;
         static_assert(evaluated,
                       "mapfold: this combiner cannot run while compiling; add constexpr to it, or wrap it in "
                       "checked_at_run_time<f>");
-        return evaluated;
     }
+}
+
+} // namespace laws
+
+/// Raises the error if `f` is refused as a combiner of `V`. Returns whether it has the types of one: a job
+/// that keeps its types past a broken law adds no second error where its result is used.
+template <auto f, class V>
+consteval bool require_lawful() {
+    if constexpr (!laws::Admitted<f, V>) {
+        static_cast<void>(&laws::refuse<f, V>);
+    }
+    return laws::Foldable<f, V>;
 }
 
 /// How the laws of `f` were checked, for --explain.
