@@ -151,10 +151,10 @@ typename CellValue<T>::type from_json(JsonValue value) {
 /// This thread's parser, held for one line: a mapper may run another job over JSON while it has the fields.
 class JsonParser {
 public:
-    JsonParser() : parser_(spare_ ? std::move(spare_) : std::make_unique<simdjson::dom::parser>()) {}
+    JsonParser() : parser_(spare() ? std::move(spare()) : std::make_unique<simdjson::dom::parser>()) {}
     JsonParser(const JsonParser&) = delete;
     JsonParser& operator=(const JsonParser&) = delete;
-    ~JsonParser() { spare_ = std::move(parser_); }
+    ~JsonParser() { spare() = std::move(parser_); }
 
     JsonValue parse(std::string_view line) {
         JsonValue value;
@@ -169,7 +169,11 @@ public:
     }
 
 private:
-    static inline thread_local std::unique_ptr<simdjson::dom::parser> spare_;
+    static std::unique_ptr<simdjson::dom::parser>& spare() {
+        thread_local std::unique_ptr<simdjson::dom::parser> parser;
+        return parser;
+    }
+
     std::unique_ptr<simdjson::dom::parser> parser_;
 };
 

@@ -9,27 +9,35 @@
 
 namespace mapfold::detail {
 
-/// The first record of a text, read as a header with one separator.
+/// The first record of a text, read as a header in one dialect.
 struct HeaderCandidate {
-    char separator = ',';
+    CsvDialect dialect;
+    /// None if the dialect is spaced and the record is not.
     std::vector<std::string> names;
     /// Where the record ends; the text's size if it does not.
     std::size_t end = 0;
 
     HeaderCandidate() = default;
 
-    [[gnu::cold]] HeaderCandidate(std::string_view text, char by) : separator(by), end(text.size()) {
-        CsvMarker marker(text, separator);
-        std::size_t first = 0;
+    [[gnu::cold]] HeaderCandidate(std::string_view text, CsvDialect tried)
+        : dialect(tried), end(text.size()) {
+        CsvMarker marker(text, dialect);
+        Offsets separators;
         for (std::size_t block = 0; block < end; block += 64) {
-            const auto [ends, separators] = marker(text.data(), block, low_bits(text.size() - block));
-            end = ends != 0 ? block + lowest_bit(ends) : end;
-            for (auto marks = separators & low_bits(end - block); marks != 0; marks &= marks - 1) {
-                add({text.data() + first, text.data() + block + lowest_bit(marks)});
-                first = block + lowest_bit(marks) + 1;
-            }
+            const Rows::Marks marks = marker(text.data(), block, low_bits(text.size() - block));
+            end = marks.ends != 0 ? block + lowest_bit(marks.ends) : end;
+            separators.add_marks(block, marks.separators & low_bits(end - block));
         }
-        add({text.data() + first, text.data() + end});
+        const auto count = static_cast<std::size_t>(separators.end() - separators.begin()) + 1;
+        const Row row{text.data(), 0, end, separators.begin(), count};
+        bool is_spaced = count > 1;
+        for (std::size_t i = 0; i < count; ++i) {
+            is_spaced = is_spaced && (i == 0 || row.cell(i).starts_with(' '));
+            add(dialect.cell(row, i));
+        }
+        if (dialect.is_spaced && !is_spaced) {
+            names.clear();
+        }
     }
 
     /// The place of the first column at or after `from` that has this name, or the number of columns.
@@ -59,7 +67,7 @@ private:
 
 class CsvFraming final : public Framing {
 public:
-    char separator = ',';
+    CsvDialect dialect;
     std::size_t cell_count = 1;
     /// The cell of each named column.
     std::vector<std::size_t> places;
@@ -79,7 +87,7 @@ public:
             if (!is_whole_file && next_line(head, start) == head.size()) {
                 return std::nullopt;
             }
-            for (const char each : separators) {
+            for (const CsvDialect each : dialects) {
                 HeaderCandidate candidate(head.substr(start), each);
                 const bool is_complete = is_whole_file || start + candidate.end + 1 < head.size();
                 if (is_complete && rank(candidate) > rank(best)) {
@@ -99,12 +107,12 @@ public:
         constexpr std::size_t tail_size = 1024;
         const std::size_t tail = text.size() > tail_size ? text.size() - tail_size : 0;
         const std::size_t in_tail = cut_anywhere(text.substr(tail));
-        return in_tail != 0 ? tail + in_tail : whole_rows_size(text, separator);
+        return in_tail != 0 ? tail + in_tail : whole_rows_size(text, dialect);
     }
 
     [[nodiscard]] std::size_t cut_anywhere(std::string_view text) const override {
-        const std::size_t outside = surely_outside_quotes(text, separator);
-        const std::size_t size = outside == 0 ? 0 : whole_rows_size(text.substr(outside), separator);
+        const std::size_t outside = surely_outside_quotes(text, dialect);
+        const std::size_t size = outside == 0 ? 0 : whole_rows_size(text.substr(outside), dialect);
         return size == 0 ? 0 : outside + size;
     }
 
@@ -112,7 +120,9 @@ public:
 
 private:
     static constexpr int lines_searched = 20;
-    static constexpr std::string_view separators = ",;\t|";
+    /// Of two that fit equally well, the first is taken.
+    static constexpr CsvDialect dialects[] = {{',', true}, {';', true}, {'|', true}, {','},
+                                              {';'},       {'\t'},      {'|'}};
 
     /// By the named columns that it has, then by all that it has.
     [[nodiscard]] std::pair<std::size_t, std::size_t> rank(const HeaderCandidate& candidate) const {
@@ -124,7 +134,7 @@ private:
     }
 
     void adopt(const HeaderCandidate& header, const InputFile& file) {
-        separator = header.separator;
+        dialect = header.dialect;
         cell_count = header.names.size();
         for (std::size_t i = 0; i < wanted_.size(); ++i) {
             places[i] = header.find(wanted_[i]);

@@ -35,10 +35,20 @@ private:
             || (!style.is_stated_ && !may_be_thousands && read_less_quickly(text, '.', value))) {
             return value;
         }
-        if (style.point_ == '.' && text.find(',') == text.npos) {
+        if (Floating<T> && style.point_ == '.' && text.find(',') == text.npos) {
             return parse_number<T>(text, text);
         }
-        return parse_number<T>(style.plain_spelling(text), text);
+        const std::string plain = style.plain_spelling(text);
+        return parse_number<T>(Floating<T> ? std::string_view(plain) : without_zero_fraction(plain), text);
+    }
+
+    /// Programs that keep every number as a double write 7 as 7.0. Three zeros may be a thousand instead.
+    static std::string_view without_zero_fraction(std::string_view number) {
+        return number.substr(0,
+                             number.size()
+                                 - (number.ends_with(".0")        ? 2
+                                        : number.ends_with(".00") ? 3
+                                                                  : 0));
     }
 
     /// With no thousands marks, and a point for the decimal mark.

@@ -6,6 +6,22 @@
 
 namespace mapfold::detail {
 
+/// What parts the cells of one file.
+struct CsvDialect {
+    char separator = ',';
+    /// A space after a separator belongs to it, as in `a, b, c`.
+    bool is_spaced = false;
+
+    /// Cell `index` as it is written, with any quotes.
+    [[nodiscard, gnu::always_inline]] std::string_view cell(const Row& row, std::size_t index) const {
+        std::string_view text = row.cell(index);
+        if (is_spaced && index != 0 && text.starts_with(' ')) [[unlikely]] {
+            text.remove_prefix(1);
+        }
+        return text;
+    }
+};
+
 /// Each bit becomes the parity of the bits up to and including it.
 constexpr std::uint64_t running_parity(std::uint64_t bits) {
 #pragma GCC unroll 6
@@ -20,13 +36,19 @@ class CsvMarker {
 public:
     /// `text` starts outside quotes. `faults`, if given, gets the offset of each byte that follows a closing
     /// quote and should not, and the text's size if it ends inside quotes.
-    CsvMarker(std::string_view text, char separator, Offsets* faults = nullptr)
-        : mark_ends_(text), size_(text.size()), separator_(separator), faults_(faults) {}
+    CsvMarker(std::string_view text, CsvDialect dialect, Offsets* faults = nullptr)
+        : mark_ends_(text), size_(text.size()), dialect_(dialect), faults_(faults) {}
 
     [[gnu::always_inline]] Rows::Marks operator()(const char* text, std::size_t offset, std::uint64_t valid) {
         const auto [breaks, ends] = mark_ends_(text + offset, valid);
-        const std::uint64_t separators = bit_mask<64>(text + offset, is_byte(separator_)) & valid;
+        const std::uint64_t separators = bit_mask<64>(text + offset, is_byte(dialect_.separator)) & valid;
         std::uint64_t quotes = bit_mask<64>(text + offset, is_byte('"')) & valid;
+
+        std::uint64_t boundaries = separators | breaks;
+        if (dialect_.is_spaced) [[unlikely]] {
+            boundaries |= bit_mask<64>(text + offset, is_byte(' ')) & (separators << 1 | after_separator_);
+            after_separator_ = separators >> 63;
+        }
 
         // Quotes open a cell or follow a closing quote. The first that does neither is text, which changes
         // the part of every quote after it.
@@ -34,7 +56,7 @@ public:
         std::uint64_t syntax = 0;
         for (;;) {
             inside = running_parity(quotes) ^ inside_;
-            syntax = separators | breaks | quotes;
+            syntax = boundaries | quotes;
             const std::uint64_t stray = quotes & inside & ~(syntax << 1 | after_syntax_);
             if (stray == 0) [[likely]] {
                 break;
@@ -63,20 +85,21 @@ private:
 
     LineEndMarker mark_ends_;
     std::size_t size_;
-    char separator_;
+    CsvDialect dialect_;
     Offsets* faults_;
     std::uint64_t inside_ = 0;
     std::uint64_t after_syntax_ = 1;
     std::uint64_t after_closing_ = 0;
+    std::uint64_t after_separator_ = 0;
 };
 
 /// The size of the whole records in a padded text that starts outside quotes. A final CR does not count.
-[[gnu::noinline]] inline std::size_t whole_rows_size(std::string_view text, char separator) {
+[[gnu::noinline]] inline std::size_t whole_rows_size(std::string_view text, CsvDialect dialect) {
     if (text.find('"') == text.npos) {
         return whole_lines_size(text);
     }
     const std::string_view decided = text.substr(0, text.size() - (text.ends_with('\r') ? 1 : 0));
-    CsvMarker marker(decided, separator);
+    CsvMarker marker(decided, dialect);
     std::size_t last = text.npos;
     for_each_block(decided, [&](std::size_t offset, std::uint64_t valid) {
         if (const std::uint64_t ends = marker(text.data(), offset, valid).ends; ends != 0) {
@@ -88,10 +111,11 @@ private:
 
 /// A place that is outside quotes wherever in the file `text` comes from, or 0. A lone quote after ordinary
 /// text gives one: it either closes a cell or is itself text.
-inline std::size_t surely_outside_quotes(std::string_view text, char separator) {
+inline std::size_t surely_outside_quotes(std::string_view text, CsvDialect dialect) {
     for (std::size_t at = text.find('"', 1); at < text.size() - 1; at = text.find('"', at + 1)) {
         const char before = text[at - 1];
-        if (before != '"' && before != separator && !is_line_break(before) && text[at + 1] != '"') {
+        if (before != '"' && before != dialect.separator && before != ' ' && !is_line_break(before)
+            && text[at + 1] != '"') {
             return at + 1;
         }
     }

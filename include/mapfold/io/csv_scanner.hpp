@@ -20,18 +20,19 @@ public:
         size_ = chunk.text.size();
         faults_.clear();
         rows_.index(chunk.text.view(), file_->cell_count,
-                    CsvMarker(chunk.text.view(), file_->separator, &faults_));
+                    CsvMarker(chunk.text.view(), file_->dialect, &faults_));
         faults_.add(size_ + 1);
         next_fault_ = faults_.begin();
     }
 
     [[gnu::always_inline]] void scan(auto& yield) {
-        const CsvNumbers numbers(file_->separator, point_);
+        const CsvDialect dialect = file_->dialect;
+        const CsvNumbers numbers(dialect.separator, point_);
         std::array<std::size_t, Named::names.size()> places{};
         std::copy_n(file_->places.begin(), places.size(), places.begin());
 
         const auto visit = [&](const Row& row) __attribute__((always_inline)) {
-            const std::string_view first = inside_quotes(row.cell(places[0]));
+            const std::string_view first = inside_quotes(dialect.cell(row, places[0]));
             if (*next_fault_ <= row.end || first.empty() || is_space(first[0])) [[unlikely]] {
                 if (!has_data(row)) {
                     return;
@@ -39,7 +40,7 @@ public:
             }
             const auto read = [&]<std::size_t I>() __attribute__((always_inline)) {
                 using T = std::tuple_element_t<I, typename Named::types>;
-                return parse_cell<T>(text_of<T>(row, places[I]), numbers, Named::names[I]);
+                return parse_cell<T>(text_of<T>(dialect.cell(row, places[I]), row), numbers, Named::names[I]);
             };
             Named::yield_row(read, yield);
         };
@@ -61,7 +62,7 @@ private:
             refuse_quoting(row);
         }
         for (std::size_t i = 0; i < row.cell_count; ++i) {
-            if (!trim(inside_quotes(row.cell(i))).empty()) {
+            if (!trim(inside_quotes(file_->dialect.cell(row, i))).empty()) {
                 return true;
             }
         }
@@ -88,8 +89,7 @@ private:
     }
 
     template <class T>
-    [[gnu::always_inline]] std::string_view text_of(const Row& row, std::size_t place) {
-        const std::string_view cell = row.cell(place);
+    [[gnu::always_inline]] std::string_view text_of(std::string_view cell, const Row& row) {
         const std::string_view text = inside_quotes(cell);
         if constexpr (!Numeral<T>) {
             const bool may_hold_quotes =

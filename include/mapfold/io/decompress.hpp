@@ -2,55 +2,14 @@
 #pragma once
 
 #include <mapfold/io/byte_stream.hpp>
+#include <mapfold/io/gzip_stream.hpp>
 #include <mapfold/io/inputs.hpp>
 
-#ifdef MAPFOLD_WITH_ZLIB
-#include <zlib.h>
-#endif
 #ifdef MAPFOLD_WITH_ZSTD
 #include <zstd.h>
 #endif
 
 namespace mapfold::detail {
-
-#ifdef MAPFOLD_WITH_ZLIB
-/// Every member of a gzip file, in turn.
-class GzipStream final : public DecodingStream {
-public:
-    GzipStream(StreamPointer packed, std::string name) : DecodingStream(std::move(packed), std::move(name)) {
-        constexpr int gzip_only = 16;
-        if (inflateInit2(&zlib_, MAX_WBITS + gzip_only) != Z_OK) {
-            throw std::bad_alloc();
-        }
-    }
-    ~GzipStream() override { inflateEnd(&zlib_); }
-
-private:
-    Step decode(std::string_view input, char* to, std::size_t size) override {
-        if (!in_member_ && (input.empty() || input[0] == 0)) {
-            // Block devices pad a file with zeros, which gzip passes over too.
-            return {std::min(input.find_first_not_of('\0'), input.size()), 0};
-        }
-        zlib_.next_in = reinterpret_cast<Bytef*>(const_cast<char*>(input.data()));
-        zlib_.avail_in = static_cast<uInt>(input.size());
-        zlib_.next_out = reinterpret_cast<Bytef*>(to);
-        zlib_.avail_out = static_cast<uInt>(size);
-        const int result = inflate(&zlib_, Z_NO_FLUSH);
-        in_member_ = result != Z_STREAM_END;
-        if (result == Z_BUF_ERROR) {
-            fail("the gzip data is cut off");
-        } else if (result != Z_OK && in_member_) {
-            fail("the gzip data is damaged: ", zlib_.msg != nullptr ? zlib_.msg : zError(result));
-        } else if (!in_member_) {
-            inflateReset(&zlib_);
-        }
-        return {input.size() - zlib_.avail_in, size - zlib_.avail_out};
-    }
-
-    z_stream zlib_{};
-    bool in_member_ = false;
-};
-#endif
 
 #ifdef MAPFOLD_WITH_ZSTD
 /// Every frame of a zstd file, in turn.
@@ -125,7 +84,7 @@ private:
         return false;
     }
     if (format == "gzip") {
-#ifdef MAPFOLD_WITH_ZLIB
+#if defined(MAPFOLD_WITH_ZLIB) || defined(MAPFOLD_WITH_ISAL)
         stream = StreamPointer(new GzipStream(std::move(stream), file.name()));
 #else
         refuse_packing(file, format, "to read it, build the job with -DMAPFOLD_WITH_ZLIB -lz");

@@ -23,19 +23,25 @@ enum class TimeKind : std::uint8_t { month, date, time_of_day };
 
 /// True if `format` has only the letters that `TimeReader` knows, and gives all that `kind` needs.
 consteval bool is_time_format(std::string_view format, TimeKind kind) {
-    for (std::size_t at = format.find('%'); at != format.npos; at = format.find('%', at + 2)) {
-        if (at + 1 == format.size()
-            || std::string_view("YymbBdeaAHIpMSzFT%").find(format[at + 1]) == format.npos) {
-            return false;
-        }
-    }
-    const auto has = [format](std::string_view letters) {
-        bool found = false;
-        for (std::size_t at = format.find('%'); at != format.npos; at = format.find('%', at + 2)) {
-            found = found || letters.find(format[at + 1]) != letters.npos;
+    // With no letters given, it counts them all.
+    const auto count = [format](std::string_view letters) {
+        int found = 0;
+        for (std::size_t at = 0; at < format.size(); ++at) {
+            if (format[at] == '%') {
+                ++at;
+                bool matches = letters.empty();
+                for (const char letter : letters) {
+                    matches = matches || (at < format.size() && format[at] == letter);
+                }
+                found += matches ? 1 : 0;
+            }
         }
         return found;
     };
+    const auto has = [count](std::string_view letters) { return count(letters) > 0; };
+    if (count("YymbBdeaAHIpMSzFT%") != count({})) {
+        return false;
+    }
     const bool has_month = has("YyF") && has("mbBF");
     return has("I") == has("p")
         && (kind == TimeKind::time_of_day ? has("HIT")

@@ -1,0 +1,16 @@
+# The fuzzers need clang's libFuzzer, so they are programs only where the flags ask for its coverage.
+# Elsewhere they are there for clang-tidy.
+file(GLOB fuzzers CONFIGURE_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/*.cpp")
+add_custom_target(fuzzers)
+foreach(source IN LISTS fuzzers)
+    cmake_path(GET source STEM name)
+    if(CMAKE_CXX_FLAGS MATCHES "fuzzer")
+        add_executable(${name} "${source}")
+        target_link_options(${name} PRIVATE -fsanitize=fuzzer)
+    else()
+        add_library(${name} OBJECT EXCLUDE_FROM_ALL "${source}")
+    endif()
+    target_include_directories(${name} PRIVATE "${CMAKE_CURRENT_SOURCE_DIR}")
+    target_link_libraries(${name} PRIVATE mapfold::mapfold)
+    add_dependencies(fuzzers ${name})
+endforeach()

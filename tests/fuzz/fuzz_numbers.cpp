@@ -1,0 +1,3 @@
+#include <fuzz/target.hpp>
+
+bool holds_for(const Sample& sample) { return reading::numbers_match_model(sample.text); }

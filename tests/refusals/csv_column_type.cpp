@@ -1,0 +1,10 @@
+// expect: a csv column must be a number
+#include <mapfold/sources/all.hpp>
+
+using namespace mapfold;
+
+#ifdef MISTAKE
+inline constexpr auto source = csv<Column<"city", const char*>>;
+#else
+inline constexpr auto source = csv<Column<"city", std::string_view>>;
+#endif

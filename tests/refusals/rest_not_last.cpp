@@ -1,0 +1,10 @@
+// expect: Rest takes the rest of the line, so write it as the last column
+#include <mapfold/sources/all.hpp>
+
+using namespace mapfold;
+
+#ifdef MISTAKE
+inline constexpr auto source = columns<Rest, int>();
+#else
+inline constexpr auto source = columns<int, Rest>();
+#endif
