@@ -24,9 +24,9 @@ struct HeaderCandidate {
         CsvMarker marker(text, dialect);
         Offsets separators;
         for (std::size_t block = 0; block < end; block += 64) {
-            const Rows::Marks marks = marker(text.data(), block, low_bits(text.size() - block));
-            end = marks.ends != 0 ? block + lowest_bit(marks.ends) : end;
-            separators.add_marks(block, marks.separators & low_bits(end - block));
+            const auto [ends, marks] = marker(Block(text, block));
+            end = ends != 0 ? block + lowest_bit(ends) : end;
+            separators.add_marks(block, marks & low_bits(end - block));
         }
         const auto count = static_cast<std::size_t>(separators.end() - separators.begin()) + 1;
         const Row row{text.data(), 0, end, separators.begin(), count};

@@ -22,15 +22,6 @@ struct CsvDialect {
     }
 };
 
-/// Each bit becomes the parity of the bits up to and including it.
-constexpr std::uint64_t running_parity(std::uint64_t bits) {
-#pragma GCC unroll 6
-    for (unsigned shift = 1; shift < 64; shift *= 2) {
-        bits ^= bits << shift;
-    }
-    return bits;
-}
-
 /// Marks the separators and line ends that are outside quotes, in one block after another.
 class CsvMarker {
 public:
@@ -39,14 +30,14 @@ public:
     CsvMarker(std::string_view text, CsvDialect dialect, Offsets* faults = nullptr)
         : mark_ends_(text), size_(text.size()), dialect_(dialect), faults_(faults) {}
 
-    [[gnu::always_inline]] Rows::Marks operator()(const char* text, std::size_t offset, std::uint64_t valid) {
-        const auto [breaks, ends] = mark_ends_(text + offset, valid);
-        const std::uint64_t separators = bit_mask<64>(text + offset, is_byte(dialect_.separator)) & valid;
-        std::uint64_t quotes = bit_mask<64>(text + offset, is_byte('"')) & valid;
+    [[gnu::always_inline]] Rows::Marks operator()(const auto& block) {
+        const auto [breaks, ends] = mark_ends_(block);
+        const std::uint64_t separators = block.find(dialect_.separator);
+        std::uint64_t quotes = block.find('"');
 
         std::uint64_t boundaries = separators | breaks;
         if (dialect_.is_spaced) [[unlikely]] {
-            boundaries |= bit_mask<64>(text + offset, is_byte(' ')) & (separators << 1 | after_separator_);
+            boundaries |= block.find(' ') & (separators << 1 | after_separator_);
             after_separator_ = separators >> 63;
         }
 
@@ -55,7 +46,7 @@ public:
         std::uint64_t inside = 0;
         std::uint64_t syntax = 0;
         for (;;) {
-            inside = running_parity(quotes) ^ inside_;
+            inside = block.running_parity(quotes) ^ inside_;
             syntax = boundaries | quotes;
             const std::uint64_t stray = quotes & inside & ~(syntax << 1 | after_syntax_);
             if (stray == 0) [[likely]] {
@@ -64,12 +55,13 @@ public:
             quotes ^= stray & (0 - stray);
         }
         const std::uint64_t closing = quotes & ~inside;
-        const std::uint64_t misplaced = (closing << 1 | after_closing_) & ~syntax & valid;
+        const std::uint64_t misplaced = (closing << 1 | after_closing_) & ~syntax & block.valid;
         inside_ = 0 - (inside >> 63);
         after_syntax_ = syntax >> 63;
         after_closing_ = closing >> 63;
-        if (misplaced != 0 || offset + 64 >= size_) [[unlikely]] {
-            note_faults(faults_, offset, misplaced, offset + 64 >= size_ && inside_ != 0 ? size_ : 0);
+        const bool is_last = block.offset + 64 >= size_;
+        if (misplaced != 0 || is_last) [[unlikely]] {
+            note_faults(faults_, block.offset, misplaced, is_last && inside_ != 0 ? size_ : 0);
         }
         return {ends & ~inside, separators & ~inside};
     }
@@ -101,9 +93,9 @@ private:
     const std::string_view decided = text.substr(0, text.size() - (text.ends_with('\r') ? 1 : 0));
     CsvMarker marker(decided, dialect);
     std::size_t last = text.npos;
-    for_each_block(decided, [&](std::size_t offset, std::uint64_t valid) {
-        if (const std::uint64_t ends = marker(text.data(), offset, valid).ends; ends != 0) {
-            last = offset + static_cast<std::size_t>(63 - std::countl_zero(ends));
+    for_each_block(decided, [&](const Block& block) {
+        if (const auto [ends, separators] = marker(block); ends != 0) {
+            last = block.offset + static_cast<std::size_t>(63 - std::countl_zero(ends));
         }
     });
     return last == text.npos ? 0 : next_line(text, last);
@@ -124,7 +116,7 @@ inline std::size_t surely_outside_quotes(std::string_view text, CsvDialect diale
 
 /// A well-formed cell without the quotes around it, if it has any.
 [[gnu::always_inline]] inline std::string_view inside_quotes(std::string_view cell) {
-    const std::size_t quoted = (cell.size() > 1) & (*cell.data() == '"');
+    const std::size_t quoted = std::size_t{cell.size() > 1} & std::size_t{*cell.data() == '"'};
     return {cell.data() + quoted, cell.size() - 2 * quoted};
 }
 

@@ -32,23 +32,23 @@ public:
         std::copy_n(file_->places.begin(), places.size(), places.begin());
 
         const auto visit = [&](const Row& row) __attribute__((always_inline)) {
-            const std::string_view first = inside_quotes(dialect.cell(row, places[0]));
-            if (*next_fault_ <= row.end || first.empty() || is_space(first[0])) [[unlikely]] {
-                if (!has_data(row)) {
-                    return;
-                }
+            if (*next_fault_ <= row.end) [[unlikely]] {
+                refuse_quoting(row);
+            }
+            // Where the first wanted cell has something in it, the others need no look for an empty row.
+            const std::string_view first = text_of<Type<0>>(dialect.cell(row, places[0]), row);
+            if ((first.empty() || is_space(first[0])) && !has_data(row)) [[unlikely]] {
+                return;
             }
             const auto read = [&]<std::size_t I>() __attribute__((always_inline)) {
-                using T = std::tuple_element_t<I, typename Named::types>;
-                return parse_cell<T>(text_of<T>(dialect.cell(row, places[I]), row), numbers, Named::names[I]);
+                const std::string_view text =
+                    I == 0 ? first : text_of<Type<I>>(dialect.cell(row, places[I]), row);
+                return parse_cell<Type<I>>(text, numbers, Named::names[I]);
             };
             Named::yield_row(read, yield);
         };
-        rows_.scan(file_->cell_count, visit, [this](const Row& row) {
-            if (has_data(row)) {
-                refuse_count(row.cell_count, file_->cell_count, " as in the header");
-            }
-        });
+        rows_.scan(file_->cell_count, visit,
+                   [this](const Row& row) __attribute__((always_inline)) { pass_over_or_refuse(row); });
     }
 
     [[nodiscard]] std::string_view current() const { return rows_.current(); }
@@ -56,11 +56,11 @@ public:
 private:
     using Named = typename Csv<C...>::named;
 
-    /// False for a row of empty cells. Throws if the row's quoting is broken.
-    [[gnu::noinline]] bool has_data(Row row) {
-        if (*next_fault_ <= row.end) {
-            refuse_quoting(row);
-        }
+    template <std::size_t I>
+    using Type = std::tuple_element_t<I, typename Named::types>;
+
+    /// False for a row of empty cells.
+    [[nodiscard, gnu::noinline]] bool has_data(Row row) const {
         for (std::size_t i = 0; i < row.cell_count; ++i) {
             if (!trim(inside_quotes(file_->dialect.cell(row, i))).empty()) {
                 return true;
@@ -69,7 +69,17 @@ private:
         return false;
     }
 
-    [[noreturn, gnu::cold]] void refuse_quoting(const Row& row) {
+    /// For a row with the wrong number of cells.
+    [[gnu::noinline]] void pass_over_or_refuse(Row row) {
+        if (*next_fault_ <= row.end) {
+            refuse_quoting(row);
+        }
+        if (has_data(row)) {
+            refuse_count(row.cell_count, file_->cell_count, " as in the header");
+        }
+    }
+
+    [[noreturn, gnu::cold, gnu::noinline]] void refuse_quoting(Row row) {
         std::size_t column = 1;
         while (column < row.cell_count && row.separators[column - 1] < *next_fault_) {
             ++column;
@@ -90,15 +100,15 @@ private:
 
     template <class T>
     [[gnu::always_inline]] std::string_view text_of(std::string_view cell, const Row& row) {
-        const std::string_view text = inside_quotes(cell);
-        if constexpr (!Numeral<T>) {
-            const bool may_hold_quotes =
-                (bit_mask<32>(text.data(), is_byte('"')) | std::uint64_t{1} << 32) & low_bits(text.size());
-            if (may_hold_quotes & (text.size() != cell.size())) {
-                return undoubled(text, row.text());
-            }
+        if constexpr (Numeral<T>) {
+            // A column of numbers is quoted always or never, so here a branch is cheaper.
+            return __builtin_expect(*cell.data() == '"', 0) ? inside_quotes(cell) : cell;
+        } else {
+            const std::string_view text = inside_quotes(cell);
+            const std::size_t quote =
+                lowest_bit(bit_mask<32>(text.data(), is_byte('"')) | std::uint64_t{1} << 32);
+            return quote < text.size() && text.size() != cell.size() ? undoubled(text, row.text()) : text;
         }
-        return text;
     }
 
     // Each cell's copy goes where the cell is in its row, so the copies of one row never meet.

@@ -128,7 +128,7 @@ public:
         chunk.lines_before = lines_;
         const bool more = read_records(chunk, size);
         offset_ += chunk.text.size();
-        lines_ += is_plain() ? 0 : LineEndMarker().count(chunk.text.view());
+        lines_ += is_plain() ? 0 : LineEndMarker(chunk.text.view()).count(chunk.text.view());
         const std::uint64_t position = is_plain() ? offset_ : stream_->file_position();
         chunk.file_bytes = position - std::exchange(reported_, position);
         if (!more) {

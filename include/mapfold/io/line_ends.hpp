@@ -1,26 +1,12 @@
 // Where lines end: at LF, CRLF or CR. Every text here is padded.
 #pragma once
 
+#include <mapfold/io/blocks.hpp>
 #include <mapfold/record/buffer.hpp>
-#include <mapfold/record/marks.hpp>
 
 namespace mapfold::detail {
 
 constexpr bool is_line_break(char c) { return c == '\n' || c == '\r'; }
-
-/// Without a processor flag, g++ makes `std::popcount` a call.
-constexpr std::size_t count_bits(std::uint64_t bits) {
-    bits -= (bits >> 1) & 0x5555555555555555;
-    bits = (bits & 0x3333333333333333) + ((bits >> 2) & 0x3333333333333333);
-    return ((bits + (bits >> 4)) & 0x0F0F0F0F0F0F0F0F) * 0x0101010101010101 >> 56;
-}
-
-/// Calls `visit(offset, valid)` for each block of 64 bytes; `valid` has a bit for each that is in the text.
-[[gnu::always_inline]] inline void for_each_block(std::string_view text, auto visit) {
-    for (std::size_t offset = 0; offset < text.size(); offset += 64) {
-        visit(offset, low_bits(text.size() - offset));
-    }
-}
 
 /// Marks line ends in one block after another.
 class LineEndMarker {
@@ -37,12 +23,12 @@ public:
     /// For the blocks of `text` alone. Most texts have no CR, and one search of the whole tells.
     explicit LineEndMarker(std::string_view text) : may_have_returns_(text.find('\r') != text.npos) {}
 
-    [[gnu::always_inline]] Marks operator()(const char* block, std::uint64_t valid) {
-        const std::uint64_t feeds = bit_mask<64>(block, is_byte('\n')) & valid;
+    [[gnu::always_inline]] Marks operator()(const auto& block) {
+        const std::uint64_t feeds = block.find('\n');
         if (!may_have_returns_) {
             return {feeds, feeds};
         }
-        const std::uint64_t returns = bit_mask<64>(block, is_byte('\r')) & valid;
+        const std::uint64_t returns = block.find('\r');
         const std::uint64_t after_return = returns << 1 | std::exchange(carry_, returns >> 63);
         return {returns | feeds, returns | (feeds & ~after_return)};
     }
@@ -50,9 +36,7 @@ public:
     /// How many lines end in `text`, which goes on from the whole blocks before it.
     [[gnu::noinline]] std::uint64_t count(std::string_view text) {
         std::uint64_t lines = 0;
-        for_each_block(text, [&](std::size_t offset, std::uint64_t valid) {
-            lines += count_bits((*this)(text.data() + offset, valid).ends);
-        });
+        for_each_block(text, [&](const Block& block) { lines += count_bits((*this)(block).ends); });
         return lines;
     }
 

@@ -28,6 +28,14 @@ private:
     std::size_t header_lines_;
 };
 
+struct LineMarker {
+    LineEndMarker mark_ends;
+
+    [[gnu::always_inline]] std::array<std::uint64_t, 1> operator()(const auto& block) {
+        return {mark_ends(block).ends};
+    }
+};
+
 /// Turns a chunk into the records of a source.
 template <class S>
 class Scanner {
@@ -36,7 +44,9 @@ public:
 
     static Framing* new_framing(const S& source) { return new LineFraming(header_lines_of(source)); }
 
-    void start(const Chunk& chunk) { lines_.index_lines(chunk.text.view()); }
+    void start(const Chunk& chunk) {
+        lines_.index(chunk.text.view(), LineMarker{LineEndMarker(chunk.text.view())});
+    }
 
     [[gnu::always_inline]] void scan(auto& yield) {
         lines_.scan([&](const char* text, std::size_t first, std::size_t end) __attribute__((always_inline)) {
@@ -55,9 +65,9 @@ struct ColumnMarker {
     char separator;
     LineEndMarker mark_ends;
 
-    [[gnu::always_inline]] Rows::Marks operator()(const char* text, std::size_t offset, std::uint64_t valid) {
-        const auto [breaks, ends] = mark_ends(text + offset, valid);
-        return {ends, bit_mask<64>(text + offset, is_byte(separator)) & valid & ~breaks};
+    [[gnu::always_inline]] Rows::Marks operator()(const auto& block) {
+        const auto [breaks, ends] = mark_ends(block);
+        return {ends, block.find(separator) & ~breaks};
     }
 };
 

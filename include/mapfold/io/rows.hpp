@@ -5,45 +5,21 @@
 #include <mapfold/io/line_ends.hpp>
 
 #include <algorithm>
+#include <span>
 
 namespace mapfold::detail {
-
-#if defined(__x86_64__) && !defined(__AVX2__)
-[[gnu::target("avx2,bmi,bmi2,popcnt"), gnu::flatten]] void run_with_bit_instructions(auto pass) { pass(); }
-#endif
-
-/// Runs a pass that is mostly counting and clearing bits. Plain x86-64 has no instructions for those, so the
-/// same code is also compiled for the processors that do.
-[[gnu::always_inline]] inline void run_bit_pass(auto pass) {
-#if defined(__x86_64__) && !defined(__AVX2__)
-    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")) {
-        return run_with_bit_instructions(pass);
-    }
-#endif
-    pass();
-}
 
 /// A rising list of places in a chunk.
 class Offsets {
 public:
-    /// Adds `base` plus the place of each bit. Four are written at a time, whether needed or not, so that
-    /// the loop's length seldom changes from one block to the next.
-    [[gnu::always_inline]] void add_marks(std::size_t base, std::uint64_t marks) {
-        char* to = bytes_.room(64 * sizeof(std::uint32_t));
-        bytes_.commit(to + count_bits(marks) * sizeof(std::uint32_t));
-        do {
-#pragma GCC unroll 4
-            for (std::size_t i = 0; i < 4; ++i, marks &= marks - 1) {
-                store(to + i * sizeof(std::uint32_t),
-                      static_cast<std::uint32_t>(base + lowest_bit(marks | std::uint64_t{1} << 63)));
-                // Keeps the four stores apart: packing them into a vector costs more than it saves.
-                asm("" : "+r"(to));
-            }
-            to += 4 * sizeof(std::uint32_t);
-        } while (marks != 0);
+    /// Adds the place of each bit in `words`, which stand for the bytes from `base` on.
+    [[gnu::noinline]] void add_marks(std::size_t base, std::span<const std::uint64_t> words) {
+        char* const room = bytes_.room(64 * words.size() * sizeof(std::uint32_t));
+        run_with_best_blocks([this, room, base, words](auto) { bytes_.commit(write(room, base, words)); });
     }
 
-    [[gnu::noinline]] void add(std::size_t offset) { add_marks(offset, 1); }
+    void add_marks(std::size_t base, std::uint64_t marks) { add_marks(base, {&marks, 1}); }
+    void add(std::size_t offset) { add_marks(offset, 1); }
     void clear() { bytes_.clear(); }
 
     [[nodiscard]] const std::uint32_t* begin() const {
@@ -52,34 +28,68 @@ public:
     [[nodiscard]] const std::uint32_t* end() const { return begin() + bytes_.size() / sizeof(std::uint32_t); }
 
 private:
+    // Four are written at a time, needed or not, so that the loop's length seldom changes from word to word.
+    [[gnu::always_inline]] static char* write(char* end, std::size_t base,
+                                              std::span<const std::uint64_t> words) {
+        constexpr std::size_t size = sizeof(std::uint32_t);
+        for (std::uint64_t marks : words) {
+            char* to = std::exchange(end, end + count_bits(marks) * size);
+            do {
+#pragma GCC unroll 4
+                for (std::size_t i = 0; i < 4; ++i, marks &= marks - 1) {
+                    store(to + i * size,
+                          static_cast<std::uint32_t>(base + lowest_bit(marks | std::uint64_t{1} << 63)));
+                    // Keeps the four stores apart: packing them into a vector costs more than it saves.
+                    asm("" : "+r"(to));
+                }
+                to += 4 * size;
+            } while (marks != 0);
+            base += 64;
+        }
+        return end;
+    }
+
     Buffer bytes_;
 };
+
+/// Lists in `lists[i]` the places that `marker(block)[i]` marks in `text`. Marking and listing alternate
+/// over stretches of blocks, since the processor overlaps the rounds of two short loops better than one long.
+template <std::size_t N>
+[[gnu::noinline]] void list_marks(std::string_view text, auto marker, std::array<Offsets*, N> lists) {
+    constexpr std::size_t stretch = 64;
+    for (Offsets* const list : lists) {
+        list->clear();
+    }
+    for (std::size_t base = 0; base < text.size(); base += 64 * stretch) {
+        const std::size_t blocks = std::min(stretch, (text.size() - base + 63) / 64);
+        std::uint64_t words[N][stretch];
+        run_with_best_blocks([&marker, &words, text, base, blocks]<class B>(std::type_identity<B>) {
+            auto mark = marker;
+            for (std::size_t block = 0; block < blocks; ++block) {
+                const std::array<std::uint64_t, N> marks = mark(B(text, base + 64 * block));
+                for (std::size_t i = 0; i < N; ++i) {
+                    words[i][block] = marks[i];
+                }
+            }
+            marker = mark;
+        });
+        for (std::size_t i = 0; i < N; ++i) {
+            lists[i]->add_marks(base, {words[i], blocks});
+        }
+    }
+}
 
 /// The records of a chunk, and how far a scan of them has come.
 class Records {
 public:
-    /// `mark_ends(offset, valid)` is called for each block in turn and marks where records end.
-    [[gnu::always_inline]] void index(std::string_view text, auto mark_ends) {
-        Offsets ends = std::move(ends_);
-        ends.clear();
-        for_each_block(text, [&](std::size_t offset, std::uint64_t valid) __attribute__((always_inline)) {
-            ends.add_marks(offset, mark_ends(offset, valid));
-        });
-        ends_ = std::move(ends);
+    /// `marker(block)` is called for each block in turn. It marks where records end, then any `others`.
+    void index(std::string_view text, auto marker, auto&... others) {
+        list_marks(text, marker, std::array{&ends_, &others...});
         text_ = text.data();
         if (start_of(ends_.end()) < text.size()) {
             ends_.add(text.size());
         }
         next_ = ends_.begin();
-    }
-
-    [[gnu::noinline]] void index_lines(std::string_view text) {
-        run_bit_pass([this, text] {
-            index(text,
-                  [text, marker = LineEndMarker(text)](std::size_t offset, std::uint64_t valid) mutable {
-                      return marker(text.data() + offset, valid).ends;
-                  });
-        });
     }
 
     /// Calls `visit(text, first, end)` for each record that has not been visited yet.
@@ -133,25 +143,12 @@ struct Row {
 /// Records that should each have the same number of cells.
 class Rows {
 public:
-    struct Marks {
-        std::uint64_t ends;
-        std::uint64_t separators;
-    };
+    /// Where records end, and where their other cells do.
+    using Marks = std::array<std::uint64_t, 2>;
 
-    /// `marker(text, offset, valid)` is called for each block in turn and returns its `Marks`.
-    template <class Marker>
-    [[gnu::noinline]] void index(std::string_view text, std::size_t cell_count, Marker marker) {
-        run_bit_pass([this, text, marker] {
-            Marker mark = marker;
-            Offsets separators = std::move(separators_);
-            separators.clear();
-            records_.index(text, [&](std::size_t offset, std::uint64_t valid) __attribute__((always_inline)) {
-                const Marks marks = mark(text.data(), offset, valid);
-                separators.add_marks(offset, marks.separators);
-                return marks.ends;
-            });
-            separators_ = std::move(separators);
-        });
+    /// `marker(block)` is called for each block in turn and returns its `Marks`.
+    [[gnu::noinline]] void index(std::string_view text, std::size_t cell_count, auto marker) {
+        records_.index(text, marker, separators_);
         // Past every record, so that a short row at the end fails its check as any other does.
         for (std::size_t i = 0; i < cell_count; ++i) {
             separators_.add(text.size() + 1);
