@@ -52,17 +52,6 @@ void check_refused(Recorder& job, const Words& words, std::string_view message) 
     CHECK_FALSE(job.call.has_value());
 }
 
-RunStats with_loads(const std::vector<std::uint64_t>& loads) {
-    RunStats stats{.partitioner = "Hash"};
-    for (const std::uint64_t load : loads) {
-        stats.parts.push_back(
-            {"part-r-" + std::to_string(100'000 + stats.parts.size()).substr(1), load, 1, 10});
-    }
-    return stats;
-}
-
-std::string summary_of(const RunStats& stats) { return Summary(stats).full("out", stats.parts.size()); }
-
 } // namespace
 
 TEST_CASE("with no arguments a job reads standard input and says nothing") {
@@ -170,6 +159,10 @@ TEST_CASE("a file that would destroy an input or cannot be written is refused be
     const support::TempFolder temp;
     Recorder job;
     check_refused(job, {"--rejects", temp / "./in", temp.write("in", "x")}, "--rejects names an input");
+    check_refused(job, {"--stats", temp / "in", temp.path()}, "--stats names an input");
+    check_refused(job, {"--stats", "/dev/stdout"}, "--stats names the file that standard output goes to");
+    check_refused(job, {"--stats", temp.path()}, "--stats names a folder");
+    check_refused(job, {"--stats", temp / "a", "--rejects", temp / "a"}, "need a file each");
     for (const char* const option : {"--stats", "--rejects", "--tmp"}) {
         const Outcome outcome = job({option, temp / "missing/file"});
         CHECK(outcome.status == 1);
@@ -260,35 +253,4 @@ TEST_CASE("the summary and --stats give the same figures") {
            R"({"name":"part-r-00001","records_in":40,"records_out":1,"bytes":12}],)"
            R"("heaviest":[{"key":"a\"b","records":60,"part":0}],"counters":{"odd":-3}})"
            "\n");
-}
-
-TEST_CASE("skew gets advice that fits its cause, and chance gets none") {
-    RunStats stats = with_loads({100, 0, 0, 0});
-    CHECK(contains(summary_of(stats), "4.0 times its share, with 3 parts left empty"));
-    CHECK(contains(summary_of(stats), "try       partition<Spread>"));
-    stats.heaviest = {{"the", 90, 0}};
-    CHECK(contains(summary_of(stats), "heavy key the: 90 records (90.0%) in part 0"));
-    CHECK(contains(summary_of(stats), "try       combine<...>"));
-    CHECK_FALSE(contains(summary_of(with_loads({6, 1, 0, 1})), "skew"));
-    CHECK_FALSE(contains(summary_of(with_loads({1'200'000, 800'000})), "skew"));
-    CHECK_FALSE(contains(summary_of(with_loads({0, 0})), "skew"));
-}
-
-TEST_CASE("the bars of many parts are condensed without hiding the fullest") {
-    std::vector<std::uint64_t> loads(5000, 10);
-    loads[4321] = 9000;
-    const std::string summary = summary_of(with_loads(loads));
-    CHECK(std::count(summary.begin(), summary.end(), '\n') < 25);
-    CHECK(contains(summary, "part-r-04321  ##############################  9,000"));
-}
-
-TEST_CASE("the progress line follows the phases") {
-    Progress progress;
-    progress.bytes_read = 1 << 20;
-    CHECK(progress_line(progress) == "map  1.0 MiB");
-    progress.bytes_total = 2 << 20;
-    CHECK(progress_line(progress) == "map    [###############...............] 50.0%  1.0 MiB");
-    progress.ranges_total = 10;
-    progress.ranges_done = 1;
-    CHECK(progress_line(progress) == "reduce [###...........................] 10.0%");
 }

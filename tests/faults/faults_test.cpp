@@ -88,13 +88,22 @@ TEST_CASE("Ctrl-C while the parts are being written leaves the whole result or n
         if (job.runs_until([&] { return exists(scene.results / ".out.mapfold/new/part-r-" + part); })) {
             job.send(SIGINT);
         }
-        CHECK(job.wait().err.empty());
+        const Outcome outcome = job.wait();
+        CHECK((outcome.status == 128 + SIGINT || (outcome.status == 0 && exists(scene.out))));
+        CHECK(outcome.err.empty());
         if (exists(scene.out)) {
             CHECK(list_folder(scene.out).size() == 1001);
             mapfold::detail::remove_tree(scene.out);
         }
         scene.check_nothing_left();
     }
+}
+
+TEST_CASE("a small job starts no threads" * doctest::skip(is_instrumented)) {
+    const Scene scene(distinct_lines(10) + "!stick\n");
+    const Process job(scene.command("grouped", {"-j", "4"}));
+    wait_until_stuck(job);
+    CHECK(list_folder("/proc/" + std::to_string(job.id()) + "/task").size() == 1);
 }
 
 TEST_CASE("run leaves the host's signal handlers alone") {

@@ -3,53 +3,19 @@
 
 #include <mapfold/cli/arguments.hpp>
 #include <mapfold/cli/progress_bar.hpp>
+#include <mapfold/cli/side_files.hpp>
 #include <mapfold/cli/signals.hpp>
 #include <mapfold/cli/stats_json.hpp>
 #include <mapfold/cli/summary.hpp>
 
 namespace mapfold::detail {
 
-/// Refuses a `--stats` or `--rejects` file that would destroy an input, or could not be written in the end.
-[[gnu::cold]] inline void check_side_file(const Invocation& call, std::string_view flag,
-                                          const std::string& path) {
-    if (path.empty()) {
-        return;
-    }
-    const FileStatus existing = status_behind(path);
-    for (const auto& paths : call.inputs) {
-        for (const std::string& input : paths) {
-            if (S_ISREG(existing.st_mode) && is_same_file(existing, status_behind(input))) {
-                throw UsageError(
-                    joined({flag, " names an input, which it would destroy: ", printable_path(path)}));
-            }
-        }
-    }
-    const std::string folder = parent_of(path);
-    const std::string_view output = without_final_slashes(call.options.output);
-    if (folder == output) {
-        throw UsageError(
-            joined({flag, " names a file inside the output folder, which holds only the result"}));
-    }
-    // The run creates the folders above its output.
-    const bool is_to_be_made = output.starts_with(path_in(folder, "")) && !exists(folder);
-    errno = EISDIR;
-    if (S_ISDIR(existing.st_mode)
-        || (!is_to_be_made && ::access((existing.st_mode != 0 ? path : folder).c_str(), W_OK) != 0)) {
-        fail_to("write", path);
-    }
-}
-
 inline void print_result(std::string_view text) {
     File::duplicate(STDOUT_FILENO, std::string(standard_output)).write(text);
 }
 
 [[gnu::cold]] inline void execute_and_report(const Program& program, Invocation& call) {
-    check_side_file(call, "--stats", call.stats);
-    check_side_file(call, "--rejects", call.options.rejects);
-    if (!call.options.tmp.empty() && call.spark.empty()) {
-        // Better refused now than at the first spill.
-        File::temporary(call.options.tmp);
-    }
+    check_side_files(call);
     const RunStats stats = [&] {
         ProgressBar bar;
         if (wants_progress_bar(call)) {

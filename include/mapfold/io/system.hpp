@@ -18,6 +18,9 @@ namespace mapfold::detail {
 
 inline constexpr std::uint64_t unlimited = ~std::uint64_t{0};
 
+/// A link to the running program. Without it, only `argv[0]` tells.
+inline constexpr const char* own_program = "/proc/self/exe";
+
 constexpr void lower_to(std::uint64_t& limit, std::uint64_t other) { limit = other < limit ? other : limit; }
 
 /// The start of a file such as those in /proc; empty if it cannot be read.
