@@ -94,7 +94,12 @@ FORMATS = [
         peers("sum", "few_keys.gz"),
         1.5,
     ),
-    Case("jsonl", job("jsonl_by_city", "jsonl"), peers("jsonl", "jsonl"), 1),
+    Case(
+        "jsonl",
+        with_build(job("jsonl_by_city", "jsonl"), flags=("-O3", "-lsimdjson")),
+        peers("jsonl", "jsonl"),
+        1,
+    ),
 ]
 
 ROUNDS = [

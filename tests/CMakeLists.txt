@@ -47,7 +47,7 @@ list(REMOVE_DUPLICATES areas)
 foreach(area IN LISTS areas)
     get_directory_property(earlier_tests TESTS)
 
-    file(GLOB sources ${area}/*_test.cpp)
+    mapfold_glob(sources ${area}/*_test.cpp)
     if(sources)
         add_executable(${area}_tests ${sources})
         target_link_libraries(${area}_tests PRIVATE test_main)

@@ -1,6 +1,6 @@
 // The total amount of each city, from JSON lines with other fields too.
+#include <mapfold/jsonl.hpp>
 #include <mapfold/mapfold.hpp>
-#include <mapfold/sources/jsonl.hpp>
 
 using namespace mapfold;
 

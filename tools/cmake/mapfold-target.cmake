@@ -1,5 +1,5 @@
 # Gives an interface target all that a job needs. The source tree and the installed package share it, so
-# that both use the compression libraries of the machine where the job is built.
+# that both use the optional libraries of the machine where the job is built.
 function(mapfold_describe_target target include_folder)
     target_include_directories(${target} INTERFACE "${include_folder}")
     target_compile_features(${target} INTERFACE cxx_std_20)
@@ -19,5 +19,11 @@ function(mapfold_describe_target target include_folder)
         target_compile_definitions(${target} INTERFACE MAPFOLD_WITH_ZSTD)
         target_include_directories(${target} SYSTEM INTERFACE "${MAPFOLD_ZSTD_INCLUDE_DIR}")
         target_link_libraries(${target} INTERFACE "${MAPFOLD_ZSTD_LIBRARY}")
+    endif()
+
+    # Only <mapfold/jsonl.hpp> uses it.
+    find_package(simdjson CONFIG QUIET)
+    if(simdjson_FOUND)
+        target_link_libraries(${target} INTERFACE simdjson::simdjson)
     endif()
 endfunction()
