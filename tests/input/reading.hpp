@@ -26,6 +26,7 @@ struct Outcome {
     /// In input order. A bad one is "!line: cause", and an error that ends the run "!!message".
     Strings records;
     std::uint64_t bytes = 0;
+    bool failed = false;
 };
 
 template <class S>
@@ -49,6 +50,7 @@ Outcome read_all(const S& source, const Strings& names, const ReadSettings& sett
             }
         };
         for (bool more = true; more; found.clear()) {
+            bool failed = false;
             try {
                 more = cursor.next();
                 while (more && !scan()) {
@@ -56,8 +58,10 @@ Outcome read_all(const S& source, const Strings& names, const ReadSettings& sett
             } catch (const mapfold::Error& error) {
                 found.push_back(std::string("!!") + error.what());
                 more = false;
+                failed = true;
             }
             const std::lock_guard lock(mutex);
+            outcome.failed = outcome.failed || failed;
             outcome.bytes += more ? cursor.bytes() : 0;
             Strings& same_order = by_order[cursor.order()];
             same_order.insert(same_order.end(), found.begin(), found.end());
@@ -83,11 +87,11 @@ Strings read_bytes(const S& source, std::string_view bytes, const ReadSettings& 
     static const support::TempFolder folder;
     // Rewriting a file in place makes some file systems flush it.
     std::remove((folder / "in").c_str());
-    Strings records = read_all(source, {folder.write("in", bytes)}, settings).records;
-    if (!records.empty() && records.back().starts_with("!!" + folder.path())) {
-        records.back().erase(2, folder.path().size() + 1);
+    Outcome outcome = read_all(source, {folder.write("in", bytes)}, settings);
+    if (outcome.failed && outcome.records.back().starts_with("!!" + folder.path())) {
+        outcome.records.back().erase(2, folder.path().size() + 1);
     }
-    return records;
+    return outcome.records;
 }
 
 /// `read_bytes` at every split size. Where two sizes differ, the result ends with the size that did.

@@ -104,11 +104,14 @@ public:
         const std::shared_ptr<OpenInput> open(new OpenInput{input, std::move(framing)});
         origin_ = open;
         // Without O_NONBLOCK, opening a named pipe would wait for its writer and miss `stop`.
-        open->file = input.path == "-"
+        open->file = input.path == "-" || input.is_relayed
             ? File::duplicate(STDIN_FILENO, input.name())
             : File::open(input.path, O_RDONLY | (input.is_stream ? O_NONBLOCK : 0));
         stream_ =
             input.size == 0 ? StreamPointer(new PipeStream(open->file, settings.stop)) : range(0, input.size);
+        if ((offset_ = input.start) != 0) {
+            return;
+        }
         open->is_plain = !decompress(stream_, input) && input.size != 0 && settings.encoding.empty();
         if (!settings.encoding.empty()) {
             stream_ = StreamPointer(new IconvStream(std::move(stream_), input.name(), settings.encoding));

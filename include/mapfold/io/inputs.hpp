@@ -16,10 +16,20 @@ struct InputFile {
     std::uint64_t size = 0;
     /// A pipe or a device, which can be read only once and only in order.
     bool is_stream = false;
+    /// Another program reads the file, and passes its bytes from `start` on to standard input.
+    bool is_relayed = false;
+    /// If not 0, the start of a line of plain text, past any header.
+    std::uint64_t start = 0;
 
     /// The file as a message shows it.
     [[nodiscard]] std::string name() const { return path == "-" ? "standard input" : printable_path(path); }
 };
+
+/// True for a name such as hdfs://host/logs, which only a cluster can open.
+inline bool is_uri(std::string_view name) {
+    const std::size_t colon = name.find(":/");
+    return colon != std::string_view::npos && colon != 0 && name.find('/') > colon;
+}
 
 class InputLister {
 public:
