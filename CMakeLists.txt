@@ -12,6 +12,7 @@ add_library(mapfold INTERFACE)
 add_library(mapfold::mapfold ALIAS mapfold)
 include(tools/cmake/mapfold-target.cmake)
 mapfold_describe_target(mapfold "${PROJECT_SOURCE_DIR}/include")
+include(tools/cmake/spark-driver.cmake)
 
 if(MAPFOLD_INSTALL)
     include(tools/cmake/install.cmake)

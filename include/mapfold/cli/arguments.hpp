@@ -16,6 +16,9 @@ public:
 
     /// Also sets the program's parameters, unless `--help` is to show their defaults.
     [[gnu::cold]] Invocation parse(int argc, char** argv) && {
+        for (int i = 0; i < argc; ++i) {
+            call_.arguments.emplace_back(std::string_view(argv[i]));
+        }
         read_arguments(argc, argv);
         if (call_.help) {
             return std::move(call_);

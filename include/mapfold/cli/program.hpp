@@ -12,6 +12,8 @@ struct Invocation {
     Options options{};
     /// The paths of each of the program's inputs; "-" is standard input.
     std::vector<std::vector<std::string>> inputs{};
+    /// The command line itself, from the program's name on.
+    std::vector<std::string> arguments{};
     /// The master to run on; empty for this machine.
     std::string spark{};
     /// Each is KEY=VALUE.

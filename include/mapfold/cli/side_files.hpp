@@ -9,9 +9,14 @@ namespace mapfold::detail {
 
 [[gnu::cold]] inline bool is_an_input(const Invocation& call, const FileStatus& file) {
     for (const auto& paths : call.inputs) {
-        for (const InputFile& input : list_inputs(paths)) {
-            if (is_same_file(file, status_behind(input.path))) {
-                return true;
+        for (const std::string& path : paths) {
+            if (!call.spark.empty() && is_uri(path)) {
+                continue;
+            }
+            for (const InputFile& input : list_inputs({path})) {
+                if (is_same_file(file, status_behind(input.path))) {
+                    return true;
+                }
             }
         }
     }

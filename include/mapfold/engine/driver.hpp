@@ -35,18 +35,25 @@ class Driver {
 public:
     Driver(Execution& run, const Inputs& inputs) : run_(run), inputs_(inputs), rejects_(run) {}
 
-    /// Runs everything up to the reducer of `round`.
+    /// Runs everything up to the reducer of `round`. Only a cluster uses `chooser`.
     template <RoundStream R>
-    Piles shuffled(const R& round) {
+    Piles shuffled(const R& round, PartChooser chooser = {}) {
         using S = typename R::Shape;
         Inlet inlet(run_, intake_for<S>());
         drive(round.upstream, inlet,
               [&](Intake& intake) { return RecordWriter<R>{&intake, &round, run_.parts()}; });
+        std::vector<const TrialSample*> samples = samples_of<S>(inlet);
+        if (run_.peers != nullptr) {
+            run_.peers->receive(inlet.shuffle(), samples);
+        }
         if constexpr (S::combines) {
-            check_combiners<S>(inlet, typename S::Combiners{});
+            check_combiners<S>(samples, typename S::Combiners{});
         }
         Piles piles = inlet.close();
         inlet.tally();
+        if (run_.peers != nullptr) {
+            run_.peers->send(piles, run_.workspace, chooser);
+        }
         return piles;
     }
 
@@ -85,8 +92,21 @@ private:
         }
     }
 
+    template <class S>
+    static std::vector<const TrialSample*> samples_of(const Inlet& inlet) {
+        std::vector<const TrialSample*> samples;
+        if constexpr (any_needs_trial<typename S::Combiners>) {
+            for (const auto& intake : inlet.intakes()) {
+                if (intake) {
+                    samples.push_back(&static_cast<const CombiningIntake<S>&>(*intake).sample);
+                }
+            }
+        }
+        return samples;
+    }
+
     template <class S, auto... Fs>
-    void check_combiners(const Inlet& inlet, CombineStage<Fs...> /*stage*/) {
+    void check_combiners(const std::vector<const TrialSample*>& samples, CombineStage<Fs...> /*stage*/) {
         run_.stats.combined = true;
         if constexpr ((is_assumed<Fs> || ...)) {
             std::size_t place = 0;
@@ -96,12 +116,6 @@ private:
              ...);
         }
         if constexpr (any_needs_trial<typename S::Combiners>) {
-            std::vector<const TrialSample*> samples;
-            for (const auto& intake : inlet.intakes()) {
-                if (intake) {
-                    samples.push_back(&static_cast<const CombiningIntake<S>&>(*intake).sample);
-                }
-            }
             try_on_sample<S>(samples);
         }
     }

@@ -83,17 +83,16 @@ public:
 
     [[nodiscard]] const OutputSettings& output() const { return setup_.output; }
 
-    RunStats run(Destination& destination, bool is_stored) const {
+    RunStats run(Destination& destination, bool is_stored, Peers* peers = nullptr) const {
         const auto start = std::chrono::steady_clock::now();
         const Formatter formatter{is_stored, options_.format, options_.decimals};
         RunStats stats = options_.verify ? run_twice(destination, formatter)
-                                         : run_once(destination, formatter, options_, false);
+                                         : run_once(destination, formatter, options_, false, peers);
         destination.commit();
         stats.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
         return stats;
     }
 
-private:
     static std::span<const std::string_view> routes() {
         if constexpr (RoutedStream<Stream>) {
             return Stream::names;
@@ -102,9 +101,11 @@ private:
         }
     }
 
+private:
     [[gnu::noinline]] RunStats run_once(Destination& destination, Formatter formatter, const Options& options,
-                                        bool held_back) const {
-        Execution run(options, setup_.expected_bytes);
+                                        bool held_back, Peers* peers = nullptr) const {
+        Execution run(options, peers != nullptr ? 256 * mebibyte : setup_.expected_bytes);
+        run.peers = peers;
         run.holds_combiners_back = held_back;
         run.stats.parts = setup_.part_stats();
         Driver<Inputs> driver(run, inputs_);

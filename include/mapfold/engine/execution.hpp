@@ -2,6 +2,7 @@
 #pragma once
 
 #include <mapfold/engine/options.hpp>
+#include <mapfold/engine/peers.hpp>
 #include <mapfold/engine/stats.hpp>
 #include <mapfold/io/output.hpp>
 #include <mapfold/pipeline/emit.hpp>
@@ -67,6 +68,14 @@ private:
     std::vector<std::unique_ptr<T>> each_;
 };
 
+[[gnu::cold]] inline Context::Counters sorted_counters(const Context& context) {
+    Context::Counters sorted;
+    for (const auto& counter : context.counters()) {
+        sorted.insert(std::upper_bound(sorted.begin(), sorted.end(), counter), counter);
+    }
+    return sorted;
+}
+
 class Execution {
 public:
     /// A task's order is its phase (an input being mapped or a round being reduced), then its place there.
@@ -90,6 +99,8 @@ public:
     RunStats stats;
     /// For `verify`: the combiners see nothing until the reduce, and there in another grouping.
     bool holds_combiners_back = false;
+    /// Set if this run is one task of a cluster.
+    Peers* peers = nullptr;
 
     [[nodiscard]] std::size_t parts() const { return std::max<std::size_t>(options.reducers, 1); }
 
@@ -116,10 +127,7 @@ public:
     }
 
     [[gnu::cold]] RunStats finish() {
-        for (const auto& counter : counters_.counters()) {
-            stats.counters.insert(std::upper_bound(stats.counters.begin(), stats.counters.end(), counter),
-                                  counter);
-        }
+        stats.counters = sorted_counters(counters_);
         stats.bytes_spilled = workspace.bytes_spilled;
         stats.threads = team.most_used();
         return std::move(stats);

@@ -20,6 +20,9 @@ public:
         }
     }
 
+    [[nodiscard]] bool is_full() const { return kept_.size() >= most_records || bytes_.size() >= most_bytes; }
+    [[nodiscard]] std::string_view records() const { return bytes_.view(); }
+
     /// The first of all the threads' records, sorted by key and then as in the input. They point into
     /// `samples`.
     static std::vector<const char*> first_of(const std::vector<const TrialSample*>& samples) {
@@ -56,8 +59,6 @@ private:
         std::uint64_t order;
         std::size_t offset;
     };
-
-    [[nodiscard]] bool is_full() const { return kept_.size() >= most_records || bytes_.size() >= most_bytes; }
 
     void keep(std::uint64_t order, std::string_view record) {
         if (!is_full()) {

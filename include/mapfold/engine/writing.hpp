@@ -94,12 +94,32 @@ private:
     }
 };
 
+/// A cluster needs a group's part before the sort, to know where to send it.
+template <RoundStream R>
+std::size_t part_of_group([[maybe_unused]] const void* round, const Record& first,
+                          [[maybe_unused]] std::size_t parts) {
+    using S = typename R::Shape;
+    if constexpr (S::partitions_records) {
+        return Wire<S>::part(first);
+    } else if constexpr (std::same_as<typename S::Partitioner, TotalOrderPartitioner>) {
+        return 0; // never asked: the cluster cuts the keys into ranges itself
+    } else {
+        Decoder::Strings strings;
+        const auto key = Wire<S>::group_key(first, strings);
+        try {
+            return static_cast<const R*>(round)->part_of(parts, key);
+        } catch (...) {
+            rethrow_at("key " + describe(key));
+        }
+    }
+}
+
 /// Runs a job, and writes the groups of its last round in key order.
 template <class Stream>
 void write_reduced(Execution& run, auto& driver, const Stream& stream, Formatter formatter, Outlet& outlet) {
     const auto& round = unrouted(stream);
     using R = std::remove_cvref_t<decltype(round)>;
-    const Piles piles = driver.shuffled(round);
+    const Piles piles = driver.shuffled(round, {&round, part_of_group<R>});
     const std::size_t parts = run.parts();
     if constexpr (std::same_as<typename R::Shape::Partitioner, TotalOrderPartitioner>) {
         if (parts > 1) {

@@ -119,6 +119,12 @@ private:
     Staging staging_;
 };
 
+[[gnu::cold]] inline void require_plain_name(std::string_view route) {
+    if (route.empty() || route == "." || route == ".." || route.find('/') != std::string_view::npos) {
+        throw UsageError(joined({"the route \"", printable(route), "\" is not a plain name for a folder"}));
+    }
+}
+
 /// Opens the place that `settings` name, and refuses at once whatever can be refused before the job has run.
 [[gnu::cold]] inline std::unique_ptr<Destination> open_output(const OutputSettings& settings) {
     if (settings.parts == 0 || settings.parts > max_parts) {
@@ -128,10 +134,7 @@ private:
         if (settings.folder.empty()) {
             throw UsageError("a job with route<...> writes folders, so it needs -o DIR");
         }
-        if (route.empty() || route == "." || route == ".." || route.find('/') != std::string::npos) {
-            throw UsageError(
-                joined({"the route \"", printable(route), "\" is not a plain name for a folder"}));
-        }
+        require_plain_name(route);
     }
     if (settings.folder.empty()) {
         return std::make_unique<StandardOutput>(settings);

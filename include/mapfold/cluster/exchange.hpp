@@ -1,0 +1,176 @@
+// Records on their way between a task's engine and Spark's shuffle.
+#pragma once
+
+#include <mapfold/cluster/layout.hpp>
+#include <mapfold/engine/peers.hpp>
+#include <mapfold/engine/trial_sample.hpp>
+#include <mapfold/shuffle/groups.hpp>
+
+namespace mapfold::detail {
+
+/// What one task is to do.
+struct Assignment {
+    static constexpr std::uint64_t none = ~std::uint64_t{0};
+
+    /// The input that it maps, which follows the frames on standard input; `none` if it reduces.
+    std::uint64_t input;
+    std::string file;
+    /// Where in the file its text starts.
+    std::uint64_t start;
+    /// The round that it fills; `none` if it writes the output.
+    std::uint64_t target;
+    Sharing sharing;
+    /// Its place among the tasks with that target.
+    std::uint64_t index;
+    std::uint64_t threads;
+    /// An empty folder of its own.
+    std::string folder;
+    /// The rounds whose blocks it is given, in order.
+    std::vector<std::uint64_t> sources;
+
+    [[gnu::cold]] explicit Assignment(FieldReader& in)
+        : input(in.number()), file(in.text()), start(in.number()), target(in.number()),
+          sharing(static_cast<Sharing>(in.number())), index(in.number()), threads(in.number()),
+          folder(in.text()) {
+        for (std::uint64_t left = in.number(); left > 0; --left) {
+            sources.push_back(in.number());
+        }
+    }
+};
+
+/// A block is a `Content` and whole records. Spark does not look inside, and delivers a part's blocks in the
+/// order of their tasks, and then as they were sent; so a key's values stay in input order.
+class Exchange final : public Peers {
+public:
+    Exchange(const Assignment& task, std::size_t parts, const File& in, const File& out)
+        : task_(task), parts_(parts), in_(in), out_(out) {}
+
+    [[gnu::cold]] void receive(Shuffle& shuffle, std::vector<const TrialSample*>& samples) override {
+        if (round_ == task_.target) {
+            send_if_small(samples);
+        } else if (next_source_ < task_.sources.size() && task_.sources[next_source_] == round_) {
+            ++next_source_;
+            read_blocks(shuffle);
+            samples.push_back(&pooled_);
+        }
+    }
+
+    [[gnu::cold]] void send(Piles& piles, Workspace& workspace, PartChooser chooser) override {
+        if (round_++ != task_.target) {
+            return;
+        }
+        const bool is_ranged = task_.sharing == Sharing::by_range;
+        // A block that straddles two ranges goes to both, so there should be many blocks to a part.
+        const std::size_t share = is_ranged ? piles.bytes() / 16 : workspace.budget.parts();
+        block_size_ = std::clamp<std::size_t>(share / parts_, 256, mebibyte);
+        blocks_.resize(task_.sharing == Sharing::by_partitioner ? parts_ : 1);
+        Grouper grouper(workspace);
+        for (const Pile& pile : piles.piles) {
+            grouper.visit(pile, [&](const Groups& groups) { deal(groups, chooser); });
+        }
+        for (std::size_t part = 0; part < blocks_.size(); ++part) {
+            flush(part);
+        }
+        piles = {};
+    }
+
+private:
+    enum Content : std::uint8_t { records, trial_sample };
+
+    /// A task may see too few values of a key to try a combiner on, so the first part tries it on all of
+    /// them.
+    void send_if_small(const std::vector<const TrialSample*>& samples) const {
+        std::string bytes;
+        for (const TrialSample* const sample : samples) {
+            if (sample->is_full()) {
+                return;
+            }
+            bytes += sample->records();
+        }
+        if (!bytes.empty()) {
+            FieldWriter().number(0).number(trial_sample).send(out_, Tag::block, bytes);
+        }
+    }
+
+    [[gnu::hot, gnu::noinline]] void deal(const Groups& groups, PartChooser chooser) {
+        for (const Groups::Start* start = groups.starts.data(); start != &groups.starts.back(); ++start) {
+            const std::size_t part =
+                blocks_.size() > 1 ? chooser.choose(chooser.round, Record(start->at), parts_) : 0;
+            Buffer& block = blocks_[part];
+            for (const char* at = start[0].at; at != start[1].at;) {
+                const char* const end = groups.after(at);
+                last_record_ = block.size();
+                block.append({std::exchange(at, end), end});
+                if (block.size() >= block_size_) {
+                    flush(part);
+                }
+            }
+        }
+    }
+
+    [[gnu::noinline]] void flush(std::size_t part) {
+        Buffer& block = blocks_[part];
+        if (block.empty()) {
+            return;
+        }
+        FieldWriter fields;
+        const bool is_ranged = task_.sharing == Sharing::by_range;
+        if (is_ranged) {
+            fields.text(Record(block.data()).group()).text(Record(block.data() + last_record_).group());
+        } else {
+            fields.number(part);
+        }
+        fields.number(records).send(out_, is_ranged ? Tag::ranged_block : Tag::block, block.view());
+        block.clear();
+    }
+
+    void read_blocks(Shuffle& shuffle) {
+        pooled_ = {};
+        Frame bounds;
+        FieldReader range = bounds.expect(in_);
+        const std::string_view low = range.text();
+        const std::string_view high = range.text();
+        const bool has_high = range.number() != 0;
+        for (Frame frame;;) {
+            FieldReader block = frame.expect(in_);
+            if (frame.tag == Tag::end) {
+                return;
+            }
+            if (block.number() == trial_sample) {
+                pooled_.offer(0, block.rest());
+                continue;
+            }
+            std::string_view kept = block.rest();
+            kept.remove_prefix(bytes_before(kept, low));
+            if (has_high) {
+                kept = kept.substr(0, bytes_before(kept, high));
+            }
+            if (!kept.empty()) {
+                shuffle.add(0, 0, kept);
+            }
+        }
+    }
+
+    /// The size of those of the `sorted` records whose group precedes `bound`.
+    [[gnu::hot, gnu::noinline]] static std::size_t bytes_before(std::string_view sorted,
+                                                                std::string_view bound) {
+        const char* at = sorted.data();
+        while (at != sorted.data() + sorted.size() && Record(at).group() < bound) {
+            at = Record(at).end();
+        }
+        return static_cast<std::size_t>(at - sorted.data());
+    }
+
+    const Assignment& task_;
+    std::size_t parts_;
+    const File& in_;
+    const File& out_;
+    std::uint64_t round_ = 0;
+    std::size_t next_source_ = 0;
+    TrialSample pooled_;
+    std::vector<Buffer> blocks_;
+    std::size_t block_size_ = 0;
+    std::size_t last_record_ = 0;
+};
+
+} // namespace mapfold::detail

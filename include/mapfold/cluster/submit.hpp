@@ -1,0 +1,164 @@
+// The job's program as the user started it: it hands the job to tools/spark/Driver.java, and sums it up.
+#pragma once
+
+#include <mapfold/cluster/layout.hpp>
+#include <mapfold/cluster/report.hpp>
+#include <mapfold/cluster/spark.hpp>
+#include <mapfold/io/inputs.hpp>
+
+namespace mapfold::detail {
+
+/// One run on a cluster.
+struct Submission {
+    const std::string& master;
+    /// Each is KEY=VALUE.
+    const std::vector<std::string>& settings;
+    const Options& options;
+    /// The whole command line, which each task parses again.
+    const std::vector<std::string>& arguments;
+    bool quiet;
+
+    /// Adds the job's next input. Local names are listed here, by the rules of a local run.
+    [[gnu::cold]] void add_input(const std::vector<std::string>& names) {
+        FieldWriter files;
+        for (const std::string& name : names) {
+            if (is_uri(name)) {
+                files.text(name).text(name);
+                continue;
+            }
+            for (const InputFile& file : list_inputs({name})) {
+                if (file.is_stream) {
+                    throw UsageError(
+                        joined({"--spark needs files that every worker can read, not ", file.name()}));
+                }
+                files.text(file.path).text(absolute(file.path));
+            }
+        }
+        inputs.text(files.view());
+    }
+
+    [[nodiscard, gnu::cold]] RunStats run(const JobLayout& layout,
+                                          std::span<const std::string_view> routes) const {
+        const auto start = std::chrono::steady_clock::now();
+        if (options.verify) {
+            throw UsageError(
+                "--verify does not work with --spark; verify a part of the input on one machine");
+        }
+        // What every task would refuse is refused before Spark starts.
+        compressor_for(options.compression);
+        for (const std::string_view route : routes) {
+            require_plain_name(route);
+        }
+        const Spark spark;
+        const std::vector<std::string> command = submit_command(spark);
+
+        // Spark's scripts may print anything, so the answers have a pipe of their own.
+        const std::string answers_path = spark.file("answers");
+        int ends[2];
+        if (::mkfifo(answers_path.c_str(), 0600) != 0 || ::pipe(ends) != 0) {
+            fail_to("create", answers_path);
+        }
+        ::fcntl(ends[1], F_SETFD, FD_CLOEXEC);
+        std::optional<Child> driver;
+        // Destroyed before the driver is waited for, which gives up when its input ends.
+        const File requests(ends[1], "to the Spark driver");
+        const File answers = File::open(answers_path, O_RDONLY | O_NONBLOCK);
+        {
+            // The driver inherits a writing end, so the answers end when it does, and no sooner.
+            const File inherited(::open(answers_path.c_str(), O_WRONLY), answers_path);
+            driver.emplace(command, File(ends[0], "").descriptor(), STDERR_FILENO);
+        }
+        send_request(requests, answers_path, layout);
+        RunStats stats = add_up(answers, std::max<std::size_t>(routes.size(), 1));
+        // Nothing is published until the totals are known to be good.
+        FieldWriter().send(requests, Tag::end);
+        next_answer(answers);
+        stats.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+        return stats;
+    }
+
+    FieldWriter inputs{};
+
+private:
+    static std::string absolute(const std::string& path) {
+        return path.starts_with('/') || is_uri(path) ? path : path_in(real_path("."), path);
+    }
+
+    [[nodiscard]] std::vector<std::string> submit_command(const Spark& spark) const {
+        std::vector<std::string> command;
+        // Java takes the encoding of file names from the locale.
+        Spark::add_words(command,
+                         {"/usr/bin/env", "LC_ALL=C.UTF-8", quiet ? "MAPFOLD_LOG=off" : "MAPFOLD_LOG=warn"});
+        if (environment("LOG4J_CONFIGURATION_FILE").empty()) {
+            Spark::add_words(command,
+                             {joined({"LOG4J_CONFIGURATION_FILE=", spark.file("log4j2.properties")})});
+        }
+        Spark::add_words(command,
+                         {spark.program("spark-submit"), "--master", master, "--deploy-mode", "client",
+                          "--class", "mapfold.Driver", "--conf",
+                          joined({"spark.app.name=", name_of(arguments[0])}), "--conf",
+                          "spark.executorEnv.LC_ALL=C.UTF-8"});
+        for (const std::string& setting : settings) {
+            Spark::add_words(command, {"--conf", setting});
+        }
+        Spark::add_words(command, {spark.driver_jar()});
+        return command;
+    }
+
+    void send_request(const File& requests, std::string_view answers_path, const JobLayout& layout) const {
+        const std::string& name = arguments[0];
+        std::string program = real_path(own_program);
+        if (program.empty()) {
+            program = real_path(name.find('/') != std::string::npos ? name : find_on_path(name));
+        }
+        FieldWriter request;
+        request.text(answers_path).text(program).text(FieldWriter().texts(arguments).view());
+        request.text(options.output).text(absolute(options.output)).number(options.overwrite);
+        request.number(options.reducers)
+            .number(options.split_size != 0 ? options.split_size : 128 * mebibyte);
+        request.number(options.encoding.empty());
+        layout.write(request.text(inputs.view()));
+        try {
+            request.send(requests, Tag::request);
+        } catch (const Error&) { // NOLINT(bugprone-empty-catch): the driver has gone, which its answers show
+        }
+    }
+
+    static Frame next_answer(const File& answers) {
+        Frame frame;
+        if (!frame.read(answers)) {
+            throw Error(
+                "spark-submit ended before the job did; see its messages above, and check the master's "
+                "address, and that JAVA_HOME names Java 17 or later");
+        }
+        if (frame.tag == Tag::failure) {
+            throw Error(std::string(frame.fields().text()));
+        }
+        return frame;
+    }
+
+    [[nodiscard]] RunStats add_up(const File& answers, std::size_t routes) const {
+        const Frame first = next_answer(answers);
+        FieldReader counts = first.fields();
+        Totals totals(counts.number(), routes);
+        totals.stats.threads = counts.number();
+        for (std::uint64_t left = counts.number(); left > 0; --left) {
+            totals.add(next_answer(answers).fields());
+        }
+        totals.finish();
+        if (totals.stats.records_skipped > options.skip_bad) {
+            throw Error(
+                joined({"the input has ", std::to_string(totals.stats.records_skipped),
+                        " bad records, more than the ", std::to_string(options.skip_bad), " of --skip-bad"}));
+        }
+        if (!options.rejects.empty()) {
+            make_folders(parent_of(options.rejects));
+            File file = File::create(options.rejects);
+            file.write(totals.rejects);
+            file.close();
+        }
+        return std::move(totals.stats);
+    }
+};
+
+} // namespace mapfold::detail

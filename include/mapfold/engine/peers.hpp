@@ -1,0 +1,31 @@
+// What the engine knows of a cluster.
+#pragma once
+
+#include <mapfold/shuffle/split.hpp>
+
+namespace mapfold::detail {
+
+class TrialSample;
+
+/// The last round's partitioner, without its types.
+struct PartChooser {
+    const void* round = nullptr;
+    /// The part of the group that starts with `first`.
+    std::size_t (*choose)(const void* round, const Record& first, std::size_t parts) = nullptr;
+};
+
+/// The other tasks of a job that runs on a cluster. Each task walks the whole job, but has records for only
+/// one phase of it. Every round ends its filling with a call of `receive` and then of `send`.
+class Peers {
+public:
+    /// Adds what other tasks have sent here for this round, if anything, to `shuffle` and `samples`.
+    virtual void receive(Shuffle& shuffle, std::vector<const TrialSample*>& samples) = 0;
+
+    /// Empties `piles` if other tasks are to reduce them.
+    virtual void send(Piles& piles, Workspace& workspace, PartChooser chooser) = 0;
+
+protected:
+    ~Peers() = default;
+};
+
+} // namespace mapfold::detail

@@ -1,0 +1,155 @@
+package mapfold;
+
+import java.io.BufferedInputStream;
+import java.io.DataInputStream;
+import java.io.File;
+import java.io.FilterOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.RandomAccessFile;
+import java.nio.charset.StandardCharsets;
+import java.util.concurrent.TimeUnit;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.SparkFiles;
+import org.apache.spark.TaskContext;
+import org.apache.spark.TaskContext$;
+import org.apache.spark.util.TaskCompletionListener;
+import org.apache.spark.util.Utils;
+
+/** The job's program, running for one attempt at a task. It never outlives the attempt. */
+final class Child {
+    interface Feed {
+        void writeTo(OutputStream input) throws IOException;
+    }
+
+    /** The name that the program is shipped under. */
+    static final String PROGRAM = "mapfold-job";
+
+    private static final String GREETING = "\1mapfold\n";
+
+    /** The program has stopped reading, and its output will say why. */
+    private static final class NotReading extends IOException {
+        private static final long serialVersionUID = 1;
+    }
+
+    final File folder = new File(Utils.getLocalDir(SparkEnv.get().conf()), "mapfold-" + java.util.UUID.randomUUID());
+    private final File log = new File(folder, "log");
+    private final TaskContext context = TaskContext.get();
+    private Process process;
+    private DataInputStream output;
+    private Thread feeder;
+    private volatile Throwable feedFailure;
+
+    /** `feed` runs on a thread of its own, since the program may write before it has read everything. */
+    void start(Feed feed) throws IOException, InterruptedException {
+        folder.mkdirs();
+        context.addTaskCompletionListener((TaskCompletionListener) done -> stop());
+        try {
+            process = new ProcessBuilder(new File(SparkFiles.get(PROGRAM)).getAbsolutePath(), "--spark-task")
+                    .redirectError(log).start();
+        } catch (IOException refused) {
+            throw cannotStart(refused.getMessage());
+        }
+        output = new DataInputStream(new BufferedInputStream(process.getInputStream(), 1 << 16));
+        feeder = new Thread(() -> feedAndWatch(feed), "mapfold feeder");
+        feeder.setDaemon(true);
+        feeder.start();
+        // What the program prints before run_main is passed over.
+        for (int matched = 0, next; matched < GREETING.length();) {
+            if ((next = output.read()) < 0) {
+                throw cannotStart(ending());
+            }
+            matched = next == GREETING.charAt(matched) ? matched + 1 : next == GREETING.charAt(0) ? 1 : 0;
+        }
+    }
+
+    /** The next frame, which must come. */
+    Frame next() throws IOException, InterruptedException {
+        Frame frame = Frame.read(output);
+        if (frame == null) {
+            throw new Failure("the job's program died on " + Utils.localHostName() + ": " + ending());
+        }
+        return frame;
+    }
+
+    /** Waits for its end, and says how that came. Throws what kept it from getting its input, if anything did. */
+    String ending() throws IOException, InterruptedException {
+        int status = process.waitFor();
+        feeder.join();
+        context.killTaskIfInterrupted();
+        if (feedFailure != null) {
+            // Unwrapped, because Spark must see a failed fetch to run the lost tasks again.
+            Child.<RuntimeException>rethrow(feedFailure);
+        }
+        String said = lastWords();
+        System.err.print(said);
+        return (status > 128 ? "signal " + (status - 128) : "exit status " + status)
+                + (said.isBlank() ? "" : "; it said: " + said.strip());
+    }
+
+    private void feedAndWatch(Feed feed) {
+        TaskContext$.MODULE$.setTaskContext(context);
+        try {
+            OutputStream input = new FilterOutputStream(process.getOutputStream()) {
+                @Override
+                public void write(byte[] bytes, int offset, int count) throws IOException {
+                    if (context.isInterrupted()) {
+                        process.destroyForcibly();
+                    }
+                    try {
+                        out.write(bytes, offset, count);
+                        out.flush();
+                    } catch (IOException closed) {
+                        throw new NotReading();
+                    }
+                }
+            };
+            feed.writeTo(input);
+            input.close();
+            while (!process.waitFor(100, TimeUnit.MILLISECONDS)) {
+                if (context.isInterrupted()) {
+                    process.destroyForcibly();
+                }
+            }
+        } catch (NotReading expected) {
+            return;
+        } catch (Throwable failure) {
+            // Killed, so that it cannot take the end of its input for the end of the data.
+            feedFailure = failure;
+            process.toHandle().destroyForcibly();
+        }
+    }
+
+    private void stop() {
+        if (process != null) {
+            process.destroyForcibly();
+            feeder.interrupt();
+            try {
+                feeder.join();
+            } catch (InterruptedException killed) {
+                Thread.currentThread().interrupt();
+            }
+        }
+        Utils.deleteRecursively(folder);
+    }
+
+    private String lastWords() throws IOException {
+        try (RandomAccessFile file = new RandomAccessFile(log, "r")) {
+            byte[] tail = new byte[(int) Math.min(file.length(), 4096)];
+            file.seek(file.length() - tail.length);
+            file.readFully(tail);
+            return new String(tail, StandardCharsets.UTF_8);
+        }
+    }
+
+    private static Failure cannotStart(String cause) {
+        return new Failure("the job's program cannot start on " + Utils.localHostName() + " (" + cause
+                + "); build it for the workers' system and processor, and link it with -static if they lack its"
+                + " libraries");
+    }
+
+    @SuppressWarnings("unchecked")
+    private static <T extends Throwable> void rethrow(Throwable thrown) throws T {
+        throw (T) thrown;
+    }
+}
