@@ -1,8 +1,11 @@
 // Everything needed to define, check and `eval` a job, and nothing of threads, files or the command line.
 #pragma once
 
-#include <mapfold/combiners/all.hpp>
+// First, so that their errors are not preceded by a long chain of includes.
 #include <mapfold/laws/check.hpp>
+#include <mapfold/pipeline/mistakes.hpp>
+
+#include <mapfold/combiners/all.hpp>
 #include <mapfold/partitioners/all.hpp>
 #include <mapfold/pipeline/compose.hpp>
 #include <mapfold/pipeline/eval.hpp>

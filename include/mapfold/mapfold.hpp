@@ -1,6 +1,10 @@
 // All of mapfold but JSON lines input, which has its own header: <mapfold/jsonl.hpp>.
 #pragma once
 
+// First, so that their errors are not preceded by a long chain of includes.
+#include <mapfold/laws/check.hpp>
+#include <mapfold/pipeline/mistakes.hpp>
+
 #include <mapfold/cli/run_main.hpp>
 #include <mapfold/engine/run.hpp>
 #include <mapfold/job.hpp>

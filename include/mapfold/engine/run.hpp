@@ -64,20 +64,12 @@ auto run_on(const J& job, const Options& options, Each&... each) {
 /// names one. Throws `Error`, with any exception of the user's nested in it.
 template <Job J, detail::RunInput Input>
 auto run(const J& job, Input&& input, const Options& options = {}) {
-    static_assert(detail::input_count<J> == 1,
-                  "mapfold: this job has several inputs: write run(job, inputs(a, b))");
-    if constexpr (detail::input_count<J> == 1) {
-        return detail::run_on(job, options, input);
-    } else {
-        return Result<int, int>{};
-    }
+    return detail::run_on(job, options, input);
 }
 
 /// The same for a job with several inputs.
 template <Job J, detail::RunInput... Each>
 auto run(const J& job, Inputs<Each...> given, const Options& options = {}) {
-    static_assert(detail::input_count<J> == sizeof...(Each),
-                  "mapfold: inputs(...) needs one argument for each input");
     return std::apply([&](auto&... each) { return detail::run_on(job, options, each...); }, given.each);
 }
 

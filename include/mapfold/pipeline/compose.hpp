@@ -6,10 +6,8 @@
 namespace mapfold {
 namespace detail {
 
-enum class Disorder : std::uint8_t { none, no_map, two_maps, out_of_order };
-
 template <class... Stages>
-consteval Disorder disorder() {
+consteval Mistake disorder() {
     constexpr std::array steps{step_of<Stages>...};
     constexpr std::array yields_pairs{Junction<Stages>...};
     // A part of a job that starts after its map may be put after a combine.
@@ -18,38 +16,36 @@ consteval Disorder disorder() {
         const Step before = steps[i - 1];
         if (steps[i] == Step::map && before != Step::source && before != Step::route) {
             if (!round_is_whole) {
-                return before == Step::map ? Disorder::two_maps : Disorder::out_of_order;
+                return before == Step::map ? Mistake::two_maps : Mistake::out_of_order;
             }
         } else if (steps[i] <= before) {
-            return Disorder::out_of_order;
+            return Mistake::out_of_order;
         } else if (before == Step::source && steps[i] != Step::map && !yields_pairs[i - 1]) {
-            return Disorder::no_map;
+            return Mistake::no_map;
         }
         round_is_whole = steps[i] != Step::map
             && (round_is_whole || steps[i] == Step::combine || steps[i] == Step::reduce);
     }
-    return Disorder::none;
+    return Mistake::none;
 }
 
 template <class... A, class... B>
 constexpr auto concatenated(boost::hana::tuple<A...> a, boost::hana::tuple<B...> b) {
-    constexpr Disorder found = disorder<A..., B...>();
-    if constexpr ((std::same_as<A, Refused> || ...) || (std::same_as<B, Refused> || ...)) {
+    return [&]<std::size_t... I, std::size_t... J>(std::index_sequence<I...>, std::index_sequence<J...>) {
+        return Pipeline<A..., B...>{
+            {std::move(boost::hana::at_c<I>(a))..., std::move(boost::hana::at_c<J>(b))...}};
+    }(std::index_sequence_for<A...>{}, std::index_sequence_for<B...>{});
+}
+
+/// What is wrong with the order of a job's stages, if anything.
+template <class... Stages>
+auto order_of(const Pipeline<Stages...>& /*job*/) {
+    if constexpr ((std::same_as<Stages, Refused> || ...)) {
         return Refused{};
-    } else if constexpr (found != Disorder::none) {
-        static_assert(found != Disorder::no_map, "mapfold: a source must be followed by map");
-        static_assert(found != Disorder::two_maps,
-                      "mapfold: a second map must follow combine or reduce; to map twice, write one mapper");
-        static_assert(
-            found != Disorder::out_of_order,
-            "mapfold: stages out of order; the order is source | map | combine | partition | group | "
-            "sort_values | reduce | route, each at most once a round");
-        return Refused{};
+    } else if constexpr (disorder<Stages...>() != Mistake::none) {
+        return Mistaken<disorder<Stages...>()>{};
     } else {
-        return [&]<std::size_t... I, std::size_t... J>(std::index_sequence<I...>, std::index_sequence<J...>) {
-            return Pipeline<A..., B...>{
-                {std::move(boost::hana::at_c<I>(a))..., std::move(boost::hana::at_c<J>(b))...}};
-        }(std::index_sequence_for<A...>{}, std::index_sequence_for<B...>{});
+        return Untyped{};
     }
 }
 
@@ -63,12 +59,17 @@ using BareReduce = ReduceStage<Bare> (&)(Bare);
 template <detail::Part A, detail::Part B>
 constexpr auto operator|(A a, B b) {
     auto both = detail::concatenated(stages(std::move(a)), stages(std::move(b)));
-    using Stream = decltype(detail::stream_of<detail::ForAll<detail::AnyInput>, 0>(
-        both, detail::later_stages_t<decltype(both)>{}));
-    if constexpr (std::same_as<Stream, detail::Refused>) {
-        return detail::Refused{};
+    using Order = decltype(detail::order_of(both));
+    if constexpr (detail::Failed<Order>) {
+        return detail::reported<Order::mistake>();
     } else {
-        return both;
+        using Stream = decltype(detail::stream_of<detail::ForAll<detail::AnyInput>, 0>(
+            both, detail::later_stages_t<decltype(both)>{}));
+        if constexpr (detail::Failed<Stream>) {
+            return detail::reported<Stream::mistake>();
+        } else {
+            return both;
+        }
     }
 }
 

@@ -96,7 +96,7 @@ private:
             return compare(leading_fields<S::group_fields>(view_as<K>(a->key)),
                            leading_fields<S::group_fields>(view_as<K>(b->key)));
         };
-        std::vector<const Row*> sorted(rows.size());
+        std::vector<const Row*> sorted(rows.size(), nullptr);
         std::transform(rows.begin(), rows.end(), sorted.begin(), [](const Row& row) { return &row; });
         std::sort(sorted.begin(), sorted.end(), [&](const Row* a, const Row* b) {
             auto order = group_order(a, b);
@@ -217,10 +217,8 @@ constexpr auto evaluate(const Stream& stream, auto splits) {
 /// Returns a `std::vector` of pairs in the order of the reducer's keys.
 template <Job J, detail::Iterable First, detail::Iterable... More>
 constexpr auto eval(const J& job, First&& first, More&&... more) {
-    static_assert(detail::input_count<J> == 1,
-                  "mapfold: this job has several inputs: write eval(job, inputs(a, b))");
     return detail::evaluate(
-        detail::plan<detail::ForAll<detail::range_of_t<First>>>(job),
+        detail::plan<detail::ForEach<detail::range_of_t<First>>>(job),
         detail::SplitsOfOne<std::remove_reference_t<First>, std::remove_reference_t<More>...>{
             {first, more...}});
 }
@@ -228,8 +226,6 @@ constexpr auto eval(const J& job, First&& first, More&&... more) {
 /// The same for a job with several inputs.
 template <Job J, detail::Iterable... Each>
 constexpr auto eval(const J& job, Inputs<Each...> given) {
-    static_assert(detail::input_count<J> == sizeof...(Each),
-                  "mapfold: inputs(...) needs one range for each input");
     return detail::evaluate(detail::plan<detail::ForEach<detail::range_of_t<Each>...>>(job),
                             detail::OneSplitEach<Each...>{&given.each});
 }

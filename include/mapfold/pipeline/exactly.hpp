@@ -1,6 +1,7 @@
 // The conversions that `emit` allows: those that lose nothing.
 #pragma once
 
+#include <mapfold/pipeline/mistakes.hpp>
 #include <mapfold/record/error.hpp>
 #include <mapfold/record/order.hpp>
 #include <mapfold/record/text.hpp>
@@ -49,19 +50,12 @@ constexpr To exact_number(From x) {
     return y;
 }
 
-/// A class, so that its error is given once however often the mapper is instantiated.
-template <class To, class From>
-struct EmitArgument {
-    static constexpr bool narrows =
-        Floating<From> && Scalar<To> && (!Floating<To> || sizeof(To) < sizeof(From));
-    static constexpr bool converts =
-        Text<To> ? std::convertible_to<const From&, std::string_view> : std::convertible_to<const From&, To>;
-
-    static_assert(!narrows,
-                  "mapfold: emit would round this number; name its type in <K, V>, or convert it yourself");
-    static_assert(converts,
-                  "mapfold: emit(key, value) was given something that is not the K or V named in <K, V>");
-};
+/// Not `constexpr`, so that compilers instantiate it late, and do not trace it through the checks of the job.
+template <Mistake M, class To, class From>
+To refuse_argument() {
+    reported<M>();
+    std::abort();
+}
 
 template <class T>
 struct Braced;
@@ -84,8 +78,11 @@ template <class To, class From>
         return exactly<To>(x.value);
     } else if constexpr (Reversed<To>) {
         return To(exactly<representation_t<To>>(x));
-    } else if constexpr (!EmitArgument<To, From>::converts) {
-        return To{};
+    } else if constexpr (Floating<From> && Scalar<To> && (!Floating<To> || sizeof(To) < sizeof(From))) {
+        return refuse_argument<Mistake::emit_rounds, To, From>();
+    } else if constexpr (!std::convertible_to<const From&,
+                                              std::conditional_t<Text<To>, std::string_view, To>>) {
+        return refuse_argument<Mistake::emit_type, To, From>();
     } else if constexpr (std::is_arithmetic_v<To> && Number<From>) {
         return exact_number<To>(x);
     } else {

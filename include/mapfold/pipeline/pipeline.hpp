@@ -1,5 +1,6 @@
 #pragma once
 
+#include <mapfold/pipeline/mistakes.hpp>
 #include <mapfold/pipeline/stages.hpp>
 #include <mapfold/sources/source.hpp>
 
@@ -14,11 +15,6 @@ struct Pipeline {
 };
 
 namespace detail {
-
-/// Takes the place of a job whose mistake has been reported, so that nothing after it adds a second error.
-struct Refused {
-    static constexpr auto step = Step::map;
-};
 
 template <class S>
 concept Stage = Source<S> || std::same_as<decltype(S::step), const Step>;

@@ -19,11 +19,15 @@ template <class Known>
 struct ForAll {
     template <std::size_t>
     using at = Known;
+    template <std::size_t>
+    static constexpr bool suits = true;
 };
 template <class... Known>
 struct ForEach {
     template <std::size_t I>
     using at = std::tuple_element_t<I, std::tuple<Known...>>;
+    template <std::size_t Inputs>
+    static constexpr bool suits = Inputs == sizeof...(Known);
 };
 
 template <class Element>
@@ -46,15 +50,10 @@ constexpr auto from_input(const S* source, std::string_view name = {}) {
     } else if constexpr (!is_instance<Known, RangeOf>) {
         return Parsed{source, name};
     } else if constexpr (Named && std::convertible_to<typename Known::element, std::string_view>) {
-        constexpr bool by_line =
-            requires(std::string_view line) { source->parse(line, [](const auto&...) {}); };
-        static_assert(
-            by_line,
-            "mapfold: this source reads whole files: run the job on files({...}), or on a range of tuples");
-        if constexpr (by_line) {
+        if constexpr (LineSource<S>) {
             return Parsed{source, name};
         } else {
-            return Refused{};
+            return Mistaken<Mistake::source_needs_files>{};
         }
     } else {
         using Yield = typename decltype(spread_fields<typename Known::element>())::type;
@@ -74,41 +73,39 @@ template <class Known, std::size_t Index, class J>
 constexpr auto side_of(const J& job) {
     const auto stream = stream_of<Known, Index>(job, later_stages_t<J>{});
     using Stream = std::remove_const_t<decltype(stream)>;
-    static_assert(!RoutedStream<Stream>,
-                  "mapfold: route is the last stage of the whole job, not of one side");
-    if constexpr (!RoutedStream<Stream> && require_partitioner<Stream>()) {
-        return stream;
+    if constexpr (RoutedStream<Stream>) {
+        return Mistaken<Mistake::route_in_side>{};
+    } else if constexpr (!partitioner_fits<Stream>()) {
+        return UnfitPartitioner{};
     } else {
-        return Refused{};
+        return stream;
     }
 }
 
+/// What becomes of a junction when a side has no types: the first side that failed, if any did.
 template <class... Sides>
-using unplanned_t = std::conditional_t<(std::same_as<Sides, Refused> || ...), Refused, Untyped>;
+struct Unplanned : std::type_identity<Untyped> {};
+template <class First, class... Rest>
+struct Unplanned<First, Rest...>
+    : std::conditional_t<Failed<First>, std::type_identity<First>, Unplanned<Rest...>> {};
 
 template <class First, class... Rest>
 constexpr auto united(First first, Rest... rest) {
     if constexpr (!(Typed<First> && ... && Typed<Rest>)) {
-        return unplanned_t<First, Rest...>{};
+        return typename Unplanned<First, Rest...>::type{};
     } else if constexpr ((std::same_as<typename First::record, typename Rest::record> && ...)) {
         return United<First, Rest...>{{first, rest...}};
     } else {
-        static_assert(never<First>,
-                      "mapfold: the sides of unite have different key or value types; name the "
-                      "same K and V on each, with map<K, V>");
-        return Refused{};
+        return Mistaken<Mistake::union_types>{};
     }
 }
 
 template <JoinKind Kind, bool Held, class Left, class Right>
 constexpr auto join_of(Left left, Right right) {
     if constexpr (!Typed<Left> || !Typed<Right>) {
-        return unplanned_t<Left, Right>{};
+        return typename Unplanned<Left, Right>::type{};
     } else if constexpr (!std::same_as<borrowed_t<key_t<Left>>, borrowed_t<key_t<Right>>>) {
-        static_assert(never<Left>,
-                      "mapfold: the sides of a join have different key types; name the same K on "
-                      "both, with map<K, V>");
-        return Refused{};
+        return Mistaken<Mistake::join_keys>{};
     } else if constexpr (Held) {
         using Lookup = LookedUp<Kind, Left, Right>;
         return Joined<Lookup>{{left, right}};
@@ -136,8 +133,11 @@ constexpr auto head_of(const First& first) {
 template <class Known, std::size_t Index, class... Sides>
 constexpr auto head_of(const UnionStage<Sides...>& stage) {
     constexpr auto first_input = [](std::size_t side) {
-        std::size_t at = 0;
-        return (Index + ... + (at++ < side ? input_count<Sides> : 0));
+        std::size_t first = Index;
+        for (std::size_t before = 0; before < side; ++before) {
+            first += std::array{input_count<Sides>...}[before];
+        }
+        return first;
     };
     return [&]<std::size_t... I>(std::index_sequence<I...>) {
         return united(side_of<Known, first_input(I)>(boost::hana::at_c<I>(stage.sides))...);
@@ -156,10 +156,19 @@ constexpr auto stream_of(const J& job, std::index_sequence<I...> /*later_stages*
     return (head_of<Known, Index>(stage_at<0>(job)) >> ... >> stage_at<I + skipped>(job));
 }
 
-/// The whole tree of a job that is about to run.
+/// The whole tree of a job that is about to run, or `Refused` once its mistake has been reported.
 template <class Known, Job J>
 constexpr auto plan(const J& job) {
-    return finished(stream_of<Known, 0>(job, later_stages_t<J>{}));
+    if constexpr (!Known::template suits<input_count<J>>) {
+        return reported<std::same_as<J, Refused> ? Mistake::none : Mistake::input_count>();
+    } else {
+        using Stream = decltype(finished(stream_of<Known, 0>(job, later_stages_t<J>{})));
+        if constexpr (Failed<Stream>) {
+            return reported<Stream::mistake>();
+        } else {
+            return finished(stream_of<Known, 0>(job, later_stages_t<J>{}));
+        }
+    }
 }
 
 /// The record of a job's result, if its stages tell; otherwise as it would be over files.

@@ -72,6 +72,7 @@ constexpr MapStage<detail::Bare> map(detail::Bare bare) { return {bare}; }
 /// Threads share `f`; a `mutable` one is copied for each thread, so its captures are scratch space.
 template <class K = void, class V = void, std::move_constructible F>
 constexpr MapStage<F, K, V> map(F f) {
+    static_assert(std::is_void_v<K> == std::is_void_v<V>, "mapfold: name both types: map<Key, Value>(f)");
     return {std::move(f)};
 }
 
@@ -103,6 +104,7 @@ constexpr ReduceStage<detail::Bare> reduce(detail::Bare bare) { return {bare}; }
 /// After `combine`, the one finished value takes the place of `values`.
 template <class K = void, class V = void, std::move_constructible G>
 constexpr ReduceStage<G, K, V> reduce(G g) {
+    static_assert(std::is_void_v<K> == std::is_void_v<V>, "mapfold: name both types: reduce<Key, Value>(g)");
     return {std::move(g)};
 }
 

@@ -12,38 +12,31 @@ struct Untyped {
     using record = std::tuple<>;
 };
 
-template <class...>
-inline constexpr bool never = false;
+template <class Stream>
+concept Failed = requires { Stream::mistake; };
 
 template <class Stream>
-concept Typed = !std::same_as<Stream, Untyped> && !std::same_as<Stream, Refused>;
+concept Typed = !std::same_as<Stream, Untyped> && !Failed<Stream>;
 
-template <class K, class V>
-consteval bool require_data() {
-    static_assert(Data<K>,
-                  "mapfold: a key needs an order: use numbers, enums, strings, or optionals, tuples, "
-                  "vectors, sets, maps or plain structs of those, or specialise Representation<Key>");
-    static_assert(!Data<K> || Data<V>,
-                  "mapfold: a value must be storable: use numbers, enums, strings, or optionals, tuples, "
-                  "vectors, sets, maps or plain structs of those, or specialise Representation<Value>");
-    return Data<K> && Data<V>;
-}
+template <class Pair>
+inline constexpr Mistake mistake_in_pair = !Data<typename Pair::first_type> ? Mistake::key_type
+    : !Data<typename Pair::second_type>                                     ? Mistake::value_type
+                                                                            : Mistake::none;
 
-/// A partitioner's arguments are known only when no `group` can follow.
+/// A partitioner's arguments are known only when no `group` can follow, so later stages ask this.
 template <class Stream>
-consteval bool require_partitioner() {
+consteval bool partitioner_fits() {
     if constexpr (RoundStream<Stream>) {
         using S = typename Stream::Shape;
         using P = typename S::Partitioner;
-        constexpr bool fits = std::same_as<P, TotalOrderPartitioner> || S::partitions_records
+        return std::same_as<P, TotalOrderPartitioner> || S::partitions_records
             || Partitioner<P, typename S::GroupKey>;
-        static_assert(fits,
-                      "mapfold: a partitioner takes (key, n) or (key, value, n) and returns an integer");
-        return fits;
     } else {
         return true;
     }
 }
+
+using UnfitPartitioner = Mistaken<Mistake::partitioner_parameters>;
 
 template <class Stream, class Stage>
     requires(!Typed<Stream>)

@@ -34,15 +34,20 @@ auto mapped_pair(const MapStage<F, K, V>& /*stage*/, std::type_identity<std::tup
     }
 }
 
+template <class Pair, class Stream, class Stage>
+constexpr auto mapped(Stream stream, const Stage& stage) {
+    if constexpr (mistake_in_pair<Pair> != Mistake::none) {
+        return Mistaken<mistake_in_pair<Pair>>{};
+    } else {
+        return Mapped<Stream, Stage, typename Pair::first_type, typename Pair::second_type>{stream, &stage};
+    }
+}
+
 /// A mapper that names its types, or has no `auto` parameter, lets the stages after it be checked.
 template <class F, class K, class V>
 constexpr auto operator>>(Untyped stream, const MapStage<F, K, V>& stage) {
     if constexpr (!std::is_void_v<V>) {
-        if constexpr (require_data<K, V>()) {
-            return Mapped<Untyped, MapStage<F, K, V>, K, V>{stream, &stage};
-        } else {
-            return Refused{};
-        }
+        return mapped<std::pair<K, V>>(stream, stage);
     } else if constexpr (requires { parameters_of(stage.function); }) {
         return FromInput<0, Lines, decltype(parameters_of(stage.function)), false>{} >> stage;
     } else {
@@ -54,36 +59,21 @@ template <Typed Stream, class F, class K, class V>
 constexpr auto operator>>(Stream stream, const MapStage<F, K, V>& stage) {
     if constexpr (JoinedStream<Stream>) {
         return spread_sides(stream.upstream) >> stage;
-    } else if constexpr (!require_partitioner<Stream>()) {
-        return Refused{};
+    } else if constexpr (!partitioner_fits<Stream>()) {
+        return UnfitPartitioner{};
     } else {
         using Pair =
             typename decltype(mapped_pair(stage, std::type_identity<typename Stream::record>{}))::type;
         if constexpr (std::is_void_v<Pair> && std::same_as<F, Bare>) {
-            static_assert(never<F>,
-                          "mapfold: a bare map needs a key and a value, but a record here has one "
-                          "field; put columns<Key, Value>() before it, or write map(f)");
-            return Refused{};
+            return Mistaken<Mistake::bare_map>{};
         } else if constexpr (std::is_void_v<Pair> && std::is_void_v<K>) {
-            static_assert(never<F>,
-                          "mapfold: the mapper must take one parameter for each field of a record (a "
-                          "line is a std::string_view); if it takes emit, write map<K, V>(f)");
-            return Refused{};
+            return Mistaken<Mistake::mapper_parameters>{};
         } else if constexpr (std::is_void_v<Pair>) {
-            static_assert(never<F>,
-                          "mapfold: the f of map<K, V>(f) must take one parameter for each field of a "
-                          "record (a line is a std::string_view), then auto& emit");
-            return Refused{};
+            return Mistaken<Mistake::emitting_mapper_parameters>{};
         } else if constexpr (std::same_as<Pair, Refused>) {
-            static_assert(never<F>,
-                          "mapfold: the f of map(f) must return a std::pair{key, value}, an optional "
-                          "pair or a range of pairs");
-            return Refused{};
-        } else if constexpr (require_data<typename Pair::first_type, typename Pair::second_type>()) {
-            return Mapped<Stream, MapStage<F, K, V>, typename Pair::first_type, typename Pair::second_type>{
-                stream, &stage};
+            return Mistaken<Mistake::mapper_result>{};
         } else {
-            return Refused{};
+            return mapped<Pair>(stream, stage);
         }
     }
 }

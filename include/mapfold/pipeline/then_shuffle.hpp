@@ -6,12 +6,10 @@
 
 namespace mapfold::detail {
 
-template <class P>
-concept PicksFields = requires { P::first + P::last; };
-
+/// The highest field that a partitioner names; 0 if it names none.
 template <class P>
 inline constexpr std::size_t last_field = [] {
-    if constexpr (PicksFields<P>) {
+    if constexpr (requires { std::size_t{P::last}; }) {
         return std::size_t{P::last};
     } else {
         return std::size_t{0};
@@ -40,14 +38,9 @@ template <Typed Stream, class P>
 constexpr auto operator>>(Stream stream, const PartitionStage<P>& stage) {
     using Next = typename shape_t<Stream>::template WithPartitioner<P>;
     if constexpr (last_field<P> > most_fields<typename Next::Key>()) {
-        static_assert(last_field<P> <= most_fields<typename Next::Key>(),
-                      "mapfold: KeyField asks for a field past the key's last field; fields count from 1");
-        return Refused{};
+        return Mistaken<Mistake::field_past_key>{};
     } else if constexpr (Next::combines && Next::partitions_records) {
-        static_assert(never<P>,
-                      "mapfold: a partitioner that reads the value cannot follow combine, which merges "
-                      "values that it might send to different parts; take (key, n), or drop combine");
-        return Refused{};
+        return Mistaken<Mistake::value_partitioner_with_combine>{};
     } else {
         return reshaped<Next>(stream, &stage.partitioner);
     }
@@ -59,22 +52,13 @@ constexpr auto operator>>(Stream stream, const GroupStage<Fields>& /*stage*/) {
     using K = typename Before::Key;
     constexpr std::size_t count = last_field<Fields>;
     if constexpr (!requires { requires Fields::first == 1; }) {
-        static_assert(never<Fields>,
-                      "mapfold: a group is a key's leading fields: write group<KeyField<1, B>>");
-        return Refused{};
+        return Mistaken<Mistake::group_not_leading>{};
     } else if constexpr (count > (Product<K> || Text<K> ? most_fields<K>() : 1)) {
-        static_assert(never<Fields>, "mapfold: group asks for a field past the key's last field");
-        return Refused{};
+        return Mistaken<Mistake::group_past_key>{};
     } else if constexpr (last_field<typename Before::Partitioner> > count) {
-        static_assert(never<Fields>,
-                      "mapfold: the partitioner reaches outside the group's fields, and would "
-                      "scatter a group over several parts; drop partition, or narrow its KeyField");
-        return Refused{};
+        return Mistaken<Mistake::partitioner_outside_group>{};
     } else if constexpr (Before::partitions_records) {
-        static_assert(never<Fields>,
-                      "mapfold: a partitioner that reads the value would scatter a group over "
-                      "several parts; take (key, n), or drop group");
-        return Refused{};
+        return Mistaken<Mistake::value_partitioner_with_group>{};
     } else {
         return reshaped<typename Before::template WithGroup<count>>(stream, as_round(stream).partitioner);
     }
@@ -106,25 +90,19 @@ template <Typed Stream, class G, class K, class V>
 constexpr auto operator>>(Stream stream, const ReduceStage<G, K, V>& stage) {
     using Shape = shape_t<Stream>;
     using Pair = typename decltype(reduced_pair<Shape>(stage))::type;
-    if constexpr (!require_partitioner<Stream>()) {
-        return Refused{};
+    if constexpr (!partitioner_fits<Stream>()) {
+        return UnfitPartitioner{};
     } else if constexpr (std::is_void_v<Pair> && Shape::combines && !Shape::groups) {
-        static_assert(never<G>,
-                      "mapfold: after combine the reducer gets the one finished value, not a range: write "
-                      "reduce(g) for g(key, value), or reduce<K, V>(g) for g(key, value, emit)");
-        return Refused{};
+        return Mistaken<Mistake::combined_reducer_parameters>{};
     } else if constexpr (std::is_void_v<Pair>) {
-        static_assert(never<G>,
-                      "mapfold: write reduce(g) where g(key, auto values) returns the new value, or "
-                      "reduce<K, V>(g) for g(key, auto values, auto& emit)");
-        return Refused{};
-    } else if constexpr (require_data<typename Pair::first_type, typename Pair::second_type>()) {
+        return Mistaken<Mistake::reducer_parameters>{};
+    } else if constexpr (mistake_in_pair<Pair> != Mistake::none) {
+        return Mistaken<mistake_in_pair<Pair>>{};
+    } else {
         using Yield = std::tuple<typename Pair::first_type, typename Pair::second_type>;
         const auto round = as_round(stream);
         return Round<decltype(round.upstream), Shape, ReduceStage<G, K, V>, Yield>{round.upstream,
                                                                                    round.partitioner, &stage};
-    } else {
-        return Refused{};
     }
 }
 
@@ -135,10 +113,10 @@ constexpr auto finished(Stream stream) {
         return stream;
     } else if constexpr (JoinedStream<Stream>) {
         return as_round(stream.upstream);
-    } else if constexpr (require_partitioner<Stream>()) {
+    } else if constexpr (partitioner_fits<Stream>()) {
         return as_round(stream);
     } else {
-        return Refused{};
+        return UnfitPartitioner{};
     }
 }
 
@@ -146,17 +124,14 @@ template <Typed Stream, class F, FixedString... Names>
 constexpr auto operator>>(Stream stream, const RouteStage<F, Names...>& stage) {
     using Last = decltype(finished(stream));
     if constexpr (!Typed<Last>) {
-        return Refused{};
+        return Last{};
     } else if constexpr (requires(const key_t<Last>& key, const value_t<Last>& value) {
                              requires Scalar<decltype(stage.function(key, value))>;
                              requires !Floating<decltype(stage.function(key, value))>;
                          }) {
         return Routed<Last, F, Names...>{finished(stream), &stage.function};
     } else {
-        static_assert(never<F>,
-                      "mapfold: the f of route<...>(f) takes (key, value) and returns the index of a "
-                      "name, as an integer or an enum");
-        return Refused{};
+        return Mistaken<Mistake::route_parameters>{};
     }
 }
 

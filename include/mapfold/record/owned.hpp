@@ -116,12 +116,12 @@ private:
 };
 
 /// `x`, with copies of the bytes that it only viewed.
-template <class T>
-constexpr owned_t<T> own(T x) {
+template <class Given, class T = std::remove_cvref_t<Given>>
+constexpr owned_t<T> own(Given&& x) {
     if constexpr (Viewing<T>) {
         return reshape<owned_t<T>>(x);
     } else {
-        return x;
+        return std::forward<Given>(x);
     }
 }
 
