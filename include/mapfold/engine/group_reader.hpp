@@ -27,9 +27,10 @@ inline std::uint64_t count_keys(const Groups& groups, const char* at, const char
 template <class S>
 class GroupReader {
 public:
-    GroupReader(const Execution& run, const Groups& groups)
-        : groups_(&groups), state_limit_(run.workspace.budget.state()), in_halves_(run.holds_combiners_back) {
-    }
+    GroupReader(Execution& run, const Groups& groups)
+        : groups_(&groups), workspace_(&run.workspace),
+          state_share_(workspace_->budget.state() / workspace_->budget.threads),
+          in_halves_(run.holds_combiners_back) {}
 
     /// Moves to the group that starts at `start`, whose key it returns. Views into the last one become
     /// invalid.
@@ -103,6 +104,7 @@ private:
         State state = first.is_partial() ? Packed::decode<State>(first.value(), unused)
                                          : Fold::lift(Wire<S>::value(first, unused));
         [[maybe_unused]] const char* watched = at;
+        [[maybe_unused]] std::unique_lock<std::mutex> turn;
         while ((at = groups_->after(at)) != end) {
             if (const Record record(at); record.is_partial()) {
                 Fold::merge(state, Packed::decode<State>(record.value(), unused));
@@ -110,9 +112,9 @@ private:
                 Fold::add(state, Wire<S>::value(record, unused));
             }
             if constexpr (!std::is_trivially_destructible_v<State>) {
-                if (static_cast<std::size_t>(at - watched) > state_limit_ / 32) [[unlikely]] {
+                if (static_cast<std::size_t>(at - watched) > state_share_ / 32) [[unlikely]] {
                     watched = at;
-                    check_fits(heap_bytes(state));
+                    make_room(heap_bytes(state), turn);
                 }
             }
         }
@@ -134,15 +136,20 @@ private:
         return state;
     }
 
-    void check_fits(std::size_t heap) const {
-        if (heap > state_limit_) {
+    /// Large states take turns, so that what fits does not depend on the number of threads.
+    [[gnu::cold]] void make_room(std::size_t heap, std::unique_lock<std::mutex>& turn) const {
+        if (heap > state_share_ && !turn) {
+            turn = std::unique_lock(workspace_->large_state);
+        }
+        if (heap > workspace_->budget.state()) {
             throw Error("its combined value does not fit in memory; raise --memory, use a sketch such as "
                         "ApproxDistinct, or drop combine and stream the values with sort_values | reduce");
         }
     }
 
     const Groups* groups_;
-    std::size_t state_limit_;
+    Workspace* workspace_;
+    std::size_t state_share_;
     bool in_halves_;
     const char* at_ = nullptr;
     const char* end_ = nullptr;

@@ -91,7 +91,11 @@ public:
 private:
     static constexpr std::uint64_t last_digest = ~std::uint64_t{0};
 
-    static std::string padded(const std::string& key) { return key + std::string(padding, '\0'); }
+    static std::string padded(std::string_view bytes) {
+        std::string copy(bytes.size() + padding, '\0');
+        bytes.copy(copy.data(), bytes.size());
+        return copy;
+    }
 
     [[nodiscard, gnu::always_inline]] std::uint64_t digest(std::string_view key) const {
         if (prefix_size_ != 0

@@ -80,6 +80,8 @@ public:
                 piles.push_back(std::move(pile));
             }
         }
+        // Its splitters are whole keys, which may be long.
+        router_ = {};
         return piles;
     }
 

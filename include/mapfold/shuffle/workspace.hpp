@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <mutex>
 
 namespace mapfold::detail {
 
@@ -32,7 +33,7 @@ struct Budget {
     /// The largest record, as it is read and as it is emitted.
     [[nodiscard]] std::size_t record() const { return std::clamp(memory / 32, mebibyte, 256 * mebibyte); }
     /// The heap that one key's combiner state may reach.
-    [[nodiscard]] std::size_t state() const { return std::max(share(4), mebibyte); }
+    [[nodiscard]] std::size_t state() const { return std::max(memory / 4, mebibyte); }
 
     // For each thread:
     [[nodiscard]] std::size_t input() const { return share(32); }
@@ -54,6 +55,8 @@ public:
 
     const Budget budget;
     std::atomic<std::uint64_t> bytes_spilled{0};
+    /// Held by the one thread whose combiner state may pass its share of `budget.state()`.
+    std::mutex large_state;
 
     [[nodiscard]] File temporary_file() const { return File::temporary(tmp_); }
 
