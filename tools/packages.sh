@@ -99,6 +99,8 @@ conda_environment() {
     if [[ -e $prefix/requested ]]; then action=install; else rm -rf "$prefix"; fi
     say "Installing from conda-forge into $prefix: ${packages[*]}"
     "$client" "$action" --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "${packages[@]}"
+    # Other packages bring GNU libiconv, whose header would make a job built by hand need -liconv.
+    rm -f "$prefix/include/iconv.h"
     printf '%s\n' "${packages[@]}" >>"$prefix/requested"
 }
 

@@ -5,6 +5,12 @@ function(mapfold_describe_target target include_folder)
     target_compile_features(${target} INTERFACE cxx_std_20)
     target_link_libraries(${target} INTERFACE Boost::headers range-v3::range-v3 Threads::Threads)
 
+    # Part of the C library on Linux, but a library of its own on macOS and in conda environments.
+    find_package(Iconv QUIET)
+    if(Iconv_FOUND AND NOT Iconv_IS_BUILT_IN)
+        target_link_libraries(${target} INTERFACE Iconv::Iconv)
+    endif()
+
     find_package(ZLIB QUIET)
     if(ZLIB_FOUND)
         target_compile_definitions(${target} INTERFACE MAPFOLD_WITH_ZLIB)
