@@ -3,7 +3,17 @@
 from dataclasses import dataclass, field, replace
 from typing import Optional
 
-from contenders import Compilation, DuckDB, GnuSort, InMemory, Job, SmallestDuckDB, peers
+from contenders import (
+    Compilation,
+    DuckDB,
+    GnuSort,
+    InMemory,
+    Job,
+    OnCluster,
+    SmallestDuckDB,
+    SparkWordCount,
+    peers,
+)
 from workspace import Build
 
 
@@ -229,6 +239,16 @@ SMALL = [
     Case("one_kilobyte", example("word_count", "english.1k"), peers("word_count", "english.1k"), runs=50)
 ]
 
+CLUSTER = [
+    Case(
+        "on_spark",
+        OnCluster(word_count.ours.build, "english.x10"),
+        [SparkWordCount("english.x10")],
+        3,
+        runs=1,
+    )
+]
+
 UNIT = Compilation(
     "parsing <range/v3/all.hpp>", Build("benchmarks/compile_time/unit.cpp", ("-fsyntax-only",))
 )
@@ -279,6 +299,12 @@ GROUPS = [
     ),
     Group("threads", "Two threads against one", "", THREADS),
     Group("builds", "With `-O2`, with clang, and without huge pages", "", BUILDS, is_cost=True),
+    Group(
+        "cluster",
+        "On a Spark cluster",
+        "A word count of 4 GB on two workers, start-up included; one run.",
+        CLUSTER,
+    ),
     Group("small", "A small job", "A word count of 1 KB, which should take under 5 ms.", SMALL),
     Group(
         "compiling",

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Callable, Optional
 
 import queries
-from workspace import Build
+from workspace import ROOT, Build, Unavailable
 
 PEERS = Path(sys.executable).parent
 
@@ -215,6 +215,42 @@ class GnuSort:
             ],
             {"LC_ALL": "C"},
         )
+
+
+# Two workers on this machine, each a process of its own with one core.
+MASTER = "local-cluster[2,1,1024]"
+PARTS = 4
+LOOPBACK = {"SPARK_LOCAL_IP": "127.0.0.1"}
+
+
+def spark_submit():
+    if "SPARK_HOME" not in os.environ:
+        raise Unavailable('SPARK_HOME is not set: eval "$(tools/dev spark)"')
+    return Path(os.environ["SPARK_HOME"], "bin/spark-submit")
+
+
+@dataclass(frozen=True)
+class OnCluster:
+    build: Build
+    input: str
+    label: str = "mapfold"
+
+    def command(self, workspace, output):
+        spark_submit()
+        options = ["--spark", MASTER, "-r", PARTS, "-o", output, "--quiet"]
+        return Command([workspace.program(self.build), *options, workspace.data(self.input)], LOOPBACK)
+
+
+@dataclass(frozen=True)
+class SparkWordCount:
+    input: str
+    label: str = "Spark's DataFrames"
+
+    def command(self, workspace, output):
+        options = ["--master", MASTER, "--conf", f"spark.sql.shuffle.partitions={PARTS}"]
+        options += ["--conf", "spark.ui.enabled=false"]
+        script = ROOT / "benchmarks/spark_word_count.py"
+        return Command([spark_submit(), *options, script, workspace.data(self.input), output], LOOPBACK)
 
 
 @dataclass(frozen=True)

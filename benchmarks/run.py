@@ -51,7 +51,7 @@ def parse_arguments():
         "--data",
         type=Path,
         default=os.environ.get("MAPFOLD_BENCH_DATA", "/tmp/mapfold-bench"),
-        help="where inputs are kept and spills go; all groups need 25 GB (default: %(default)s)",
+        help="where inputs are kept and spills go; all groups need 30 GB (default: %(default)s)",
     )
     parser.add_argument(
         "--report",
