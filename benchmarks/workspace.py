@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -92,6 +93,7 @@ class Workspace:
     scale: float
     threads: int
 
+    @cache
     def program(self, build):
         source = ROOT / build.source
         program = ROOT / "build/bench" / "".join([source.stem, "-", Path(build.compiler).name, *build.flags])
