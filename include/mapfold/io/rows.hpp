@@ -109,7 +109,7 @@ public:
 
     /// The record that was visited last.
     [[nodiscard]] std::string_view current() const {
-        return next_ == ends_.begin() ? std::string_view(text_, 0)
+        return next_ == ends_.begin() ? std::string_view(text_, text_)
                                       : std::string_view(text_ + start_of(next_ - 1), text_ + next_[-1]);
     }
 

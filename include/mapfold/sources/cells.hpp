@@ -36,7 +36,7 @@ template <class T>
 template <class Record, std::size_t... I>
 [[gnu::always_inline]] constexpr void yield_fields(const auto& make, auto& yield, std::index_sequence<I...>) {
     [[maybe_unused]] Record fields { make.template operator()<I>()... };
-    yield(std::get<I>(std::move(fields))...);
+    yield(std::move(std::get<I>(fields))...);
 }
 
 template <class Record>
