@@ -3,7 +3,7 @@ package mapfold;
 import java.io.Serializable;
 import org.apache.spark.Partitioner;
 
-/** Records that only the job's program can read. Not a Java record, which Kryo could not carry. */
+/** Records that only the job's program can read. */
 final class Block implements Serializable {
     private static final long serialVersionUID = 1;
 

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
+import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.SparkFiles;
@@ -32,7 +33,7 @@ final class Child {
         private static final long serialVersionUID = 1;
     }
 
-    final File folder = new File(Utils.getLocalDir(SparkEnv.get().conf()), "mapfold-" + java.util.UUID.randomUUID());
+    final File folder = new File(Utils.getLocalDir(SparkEnv.get().conf()), "mapfold-" + UUID.randomUUID());
     private final File log = new File(folder, "log");
     private final TaskContext context = TaskContext.get();
     private Process process;
@@ -72,7 +73,7 @@ final class Child {
         return frame;
     }
 
-    /** Waits for its end, and says how that came. Throws what kept it from getting its input, if anything did. */
+    /** Waits for its end, and says how that came. Throws whatever kept its input from it. */
     String ending() throws IOException, InterruptedException {
         int status = process.waitFor();
         feeder.join();
@@ -144,8 +145,8 @@ final class Child {
 
     private static Failure cannotStart(String cause) {
         return new Failure("the job's program cannot start on " + Utils.localHostName() + " (" + cause
-                + "); build it for the workers' system and processor, and link it with -static if they lack its"
-                + " libraries");
+                + "); build it for the workers' system and processor, and link it with -static if they"
+                + " lack its libraries");
     }
 
     @SuppressWarnings("unchecked")

@@ -22,8 +22,8 @@ import org.apache.spark.deploy.SparkHadoopUtil;
 import org.apache.spark.util.Utils;
 
 /**
- * Runs any mapfold job on Spark. The job's program starts it, and sends a request on standard input. It answers
- * with the tasks' reports, and commits the output once the program has accepted them.
+ * Runs any mapfold job on Spark. The job's program starts it, and sends a request on standard input. It
+ * answers with the tasks' reports, and commits the output once the program has accepted them.
  */
 public final class Driver {
     /** Exits come to this after Spark has stopped, and before Hadoop closes its file systems. */
@@ -33,7 +33,11 @@ public final class Driver {
     private final Request request = new Request(Frame.read(in).fields());
     private final File folder = new File(request.answers).getParentFile();
     private final CountDownLatch accepted = new CountDownLatch(1);
-    private final SparkConf settings = new SparkConf().setIfMissing("spark.ui.showConsoleProgress", "false");
+    // Kryo cannot carry Java's records, and has nothing to gain on blocks of bytes. Java's streams keep every
+    // block alive until they are reset.
+    private final SparkConf settings = new SparkConf()
+            .set("spark.serializer", "org.apache.spark.serializer.JavaSerializer")
+            .setIfMissing("spark.serializer.objectStreamReset", "16");
     private final Configuration hadoop = SparkHadoopUtil.get().newConfiguration(settings);
     private volatile Output output;
 
@@ -71,8 +75,8 @@ public final class Driver {
             Stages stages = new Stages(spark, request, inputs);
             written = stages.run(output.attempts());
             Collection<byte[]> reports = stages.reports().values();
-            new Frame.Writer().number(written.size()).number(spark.defaultParallelism()).number(reports.size())
-                    .send(answers, Frame.REPORT);
+            new Frame.Writer().number(written.size()).number(spark.defaultParallelism())
+                    .number(reports.size()).send(answers, Frame.REPORT);
             for (byte[] report : reports) {
                 Frame.send(answers, Frame.REPORT, report);
             }
@@ -101,7 +105,7 @@ public final class Driver {
                 output.cleanUp();
             }
         } catch (IOException failed) {
-            System.err.println("spark: cannot remove the hidden folder beside the output: " + failed.getMessage());
+            System.err.println("spark: cannot remove the hidden folder beside the output: " + failed);
         }
         Utils.deleteRecursively(folder);
     }

@@ -94,12 +94,13 @@ final class Output {
     private void requireOwnFiles(Path folder, boolean isTop) throws IOException {
         for (FileStatus file : system.listStatus(folder)) {
             String name = file.getPath().getName();
-            boolean isOwn = name.matches("part-[rm]-\\d{5,}(\\.gz|\\.zst)?") || (isTop && name.equals(SUCCESS));
+            boolean isOwn = name.matches("part-[rm]-\\d{5,}(\\.gz|\\.zst)?")
+                    || (isTop && name.equals(SUCCESS));
             if (isTop && file.isDirectory() && system.exists(new Path(folder, SUCCESS))) {
                 requireOwnFiles(file.getPath(), false);
             } else if (!file.isFile() || !isOwn) {
-                throw refusal("holds something that is not this kind of output, so --overwrite will not replace it: "
-                        + name);
+                throw refusal("holds something that is not this kind of output, so --overwrite will"
+                        + " not replace it: " + name);
             }
         }
     }

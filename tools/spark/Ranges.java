@@ -11,8 +11,8 @@ import org.apache.spark.api.java.JavaRDD;
 import scala.Tuple2;
 
 /**
- * The keys at which each part but the first starts. A sorted block goes to every part that it overlaps, and the
- * task there drops what is out of its bounds; so nothing here needs to look inside a block.
+ * The keys at which each part but the first starts. A sorted block goes to every part that it overlaps, and
+ * the task there drops what is out of its bounds; so nothing here needs to look inside a block.
  */
 record Ranges(List<byte[]> points) implements Serializable {
     /** For blocks that name their part. */
@@ -38,7 +38,7 @@ record Ranges(List<byte[]> points) implements Serializable {
         return new Ranges(points);
     }
 
-    /** Keys from `count` evenly spaced places in one task's blocks, each with the bytes that it stands for. */
+    /** Keys from `count` evenly spaced places in a task's blocks, with the bytes that each stands for. */
     private static Iterator<Tuple2<byte[], Double>> sampleOf(int task, Iterator<Block> blocks, int count) {
         List<Tuple2<byte[], Integer>> all = new ArrayList<>();
         blocks.forEachRemaining(block -> {

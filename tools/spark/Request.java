@@ -16,8 +16,8 @@ final class Request {
      * Maps the input number `source`, or reduces that round. `tables` are the rounds that its records are
      * looked up in.
      */
-    record Phase(int number, boolean maps, int source, boolean hasLines, long headerLines, List<Integer> tables)
-            implements Serializable {}
+    record Phase(int number, boolean maps, int source, boolean hasLines, long headerLines,
+            List<Integer> tables) implements Serializable {}
 
     record Round(Sharing sharing, List<Phase> phases) {}
 
@@ -62,7 +62,8 @@ final class Request {
     private static List<Phase> readPhases(Frame.Fields in) {
         List<Phase> phases = new ArrayList<>();
         while (in.hasMore()) {
-            Phase phase = new Phase(in.count(), in.flag(), in.count(), in.flag(), in.number(), new ArrayList<>());
+            Phase phase =
+                    new Phase(in.count(), in.flag(), in.count(), in.flag(), in.number(), new ArrayList<>());
             for (int left = in.count(); left > 0; --left) {
                 phase.tables().add(in.count());
             }

@@ -107,7 +107,7 @@ final class Stages {
             return spark.emptyRDD();
         }
         return spark.sc().makeRDD(toScala(placed), ClassTag$.MODULE$.<Split>apply(Split.class)).toJavaRDD()
-                .mapPartitionsWithIndex((index, one) -> drain.from(Task.map(stage, index, one.next())), false);
+                .mapPartitionsWithIndex((i, one) -> drain.from(Task.map(stage, i, one.next())), false);
     }
 
     private <T> JavaRDD<T> reduceTasks(Task.Stage stage, Drain<T> drain) {

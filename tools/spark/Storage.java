@@ -78,7 +78,8 @@ final class Storage {
 
     /** The machines that hold the start of a split. */
     static List<String> hosts(InputFile file, Split split, Configuration hadoop) throws IOException {
-        BlockLocation[] blocks = of(split.path(), hadoop).getFileBlockLocations(file.status(), split.from(), 1);
+        BlockLocation[] blocks =
+                of(split.path(), hadoop).getFileBlockLocations(file.status(), split.from(), 1);
         return blocks.length == 0 ? List.of()
                 : Arrays.stream(blocks[0].getHosts()).filter(host -> !host.equals("localhost")).toList();
     }

@@ -25,12 +25,13 @@ final class Task {
     record Report(long id, byte[] bytes) implements Serializable {}
 
     /**
-     * What the tasks of a phase share. They fill the round `target`, or write the output if that is -1, and are
-     * numbered from `firstIndex` among all that do so.
+     * What the tasks of a phase share. They fill the round `target`, or write the output if that is -1, and
+     * are numbered from `firstIndex` among all that do so.
      */
     record Stage(Request.Phase phase, int target, Request.Sharing sharing, int firstIndex,
-            List<Broadcast<List<byte[]>>> tables, byte[] arguments, Broadcast<SerializableConfiguration> hadoop,
-            CollectionAccumulator<Report> reports) implements Serializable {}
+            List<Broadcast<List<byte[]>>> tables, byte[] arguments,
+            Broadcast<SerializableConfiguration> hadoop, CollectionAccumulator<Report> reports)
+            implements Serializable {}
 
     private final Stage stage;
     private final int index;

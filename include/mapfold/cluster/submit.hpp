@@ -85,14 +85,11 @@ private:
     }
 
     [[nodiscard]] std::vector<std::string> submit_command(const Spark& spark) const {
-        std::vector<std::string> command;
         // Java takes the encoding of file names from the locale.
-        Spark::add_words(command,
-                         {"/usr/bin/env", "LC_ALL=C.UTF-8", quiet ? "MAPFOLD_LOG=off" : "MAPFOLD_LOG=warn"});
-        if (environment("LOG4J_CONFIGURATION_FILE").empty()) {
-            Spark::add_words(command,
-                             {joined({"LOG4J_CONFIGURATION_FILE=", spark.file("log4j2.properties")})});
-        }
+        ::setenv("LC_ALL", "C.UTF-8", 1);
+        ::setenv("MAPFOLD_LOG", quiet ? "off" : "warn", 1);
+        ::setenv("LOG4J_CONFIGURATION_FILE", spark.file("log4j2.properties").c_str(), 0);
+        std::vector<std::string> command;
         Spark::add_words(command,
                          {spark.program("spark-submit"), "--master", master, "--deploy-mode", "client",
                           "--class", "mapfold.Driver", "--conf",
