@@ -11,7 +11,7 @@ from workspace import remove
 TMPFS = "/dev/shm" if Path("/dev/shm").is_dir() else None
 
 # A rival that takes this many times as long as the fastest is not run again.
-OUT_OF_THE_RACE = 1.5
+OUT_OF_THE_RACE = 2
 
 
 class Runner:

@@ -35,6 +35,11 @@ def progress_line(result):
     return f"{result.name:28}{ratio(result):>8}   mapfold {duration(result.ours.seconds)}, {rivals}"
 
 
+def markdown(rows):
+    widths = [max(map(len, column)) for column in zip(*rows)]
+    return "\n".join("| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in rows)
+
+
 def table(results):
     is_cost = results[0].is_cost
     rows = [
@@ -54,7 +59,7 @@ def table(results):
         [
             result.name,
             duration(result.ours.seconds),
-            f"{escape(result.fastest.label)}",
+            escape(result.fastest.label),
             duration(result.fastest.seconds),
             f"**{ratio(result)}**",
             target(result),
@@ -63,8 +68,7 @@ def table(results):
         ]
         for result in results
     ]
-    widths = [max(map(len, column)) for column in zip(*rows)]
-    return "\n".join("| " + " | ".join(map(str.ljust, row, widths)) + " |" for row in rows)
+    return markdown(rows)
 
 
 def first_line(*command):

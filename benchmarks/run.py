@@ -16,8 +16,8 @@ from contenders import Failed
 from race import race
 from workspace import ROOT, Build, Unavailable, Workspace, say
 
-# Groups whose program measures itself and prints its own table.
-SELF_MEASURED = {"partitioners": ("Each partitioner's cost", Build("benchmarks/partitioner_cost.cpp"))}
+# This group is one program, which times itself and prints a name and a figure on each line.
+PARTITIONERS = "partitioners"
 
 
 def parse_arguments():
@@ -34,7 +34,7 @@ def parse_arguments():
         prog="tools/dev bench",
         description=__doc__,
         formatter_class=argparse.RawDescriptionHelpFormatter,
-        epilog="\n".join(["groups and their cases:", *listing, *(f"  {name}" for name in SELF_MEASURED)]),
+        epilog="\n".join(["groups and their cases:", *listing, f"  {PARTITIONERS}"]),
     )
     parser.add_argument(
         "names",
@@ -60,7 +60,7 @@ def parse_arguments():
         help="the folder for results.md and chart.svg (default: build/bench)",
     )
     arguments = parser.parse_args()
-    known = {"all", *SELF_MEASURED, *(each.name for group in GROUPS for each in [group, *group.cases])}
+    known = {"all", PARTITIONERS, *(each.name for group in GROUPS for each in [group, *group.cases])}
     if unknown := set(arguments.names) - known:
         parser.error(f"no such group or case: {', '.join(sorted(unknown))}")
     return arguments
@@ -81,6 +81,12 @@ def run_group(group, names, workspace, failures):
     return results
 
 
+def partitioner_costs(workspace):
+    text = subprocess.check_output([workspace.program(Build("benchmarks/partitioner_cost.cpp"))], text=True)
+    rows = [[f"`{name}`", cost] for name, cost in (line.split("\t") for line in text.splitlines())]
+    return report.markdown([["Partitioner, key", "Nanoseconds a key"], ["---", "---:"], *rows])
+
+
 def main():
     arguments = parse_arguments()
     names = set(arguments.names)
@@ -93,12 +99,8 @@ def main():
             paragraphs += filter(None, [f"## {group.title}", group.note, report.table(results)])
             if group.name == "headline":
                 (arguments.report / "chart.svg").write_text(report.chart(results))
-    for name, (title, build) in SELF_MEASURED.items():
-        if names & {"all", name}:
-            paragraphs += [
-                f"## {title}",
-                subprocess.check_output([workspace.program(build)], text=True).strip(),
-            ]
+    if names & {"all", PARTITIONERS}:
+        paragraphs += ["## Each partitioner's cost", partitioner_costs(workspace)]
     if failures:
         paragraphs.append(f"Failed: {', '.join(failures)}.")
 
