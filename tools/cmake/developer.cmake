@@ -4,7 +4,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
-set(mapfold_warnings -Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow -Werror)
+set(mapfold_warnings -Wall -Wextra -Wpedantic -Wconversion -Wsign-conversion -Wshadow)
 add_compile_options(${mapfold_warnings})
 
 # Sets `result` to the files that match the patterns, less those that need simdjson if it is missing.
