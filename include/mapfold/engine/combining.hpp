@@ -53,7 +53,9 @@ private:
             }
             if (const std::size_t most = std::min(stride, records.size() / Record::header_size);
                 table_.has_room(most, records.size())) {
-                const std::size_t bytes = fold_some(records);
+                const std::size_t bytes = Scalar<typename S::Key> || table_.has_short_keys()
+                    ? fold_some<16>(records)
+                    : fold_some<32>(records);
                 records.remove_prefix(bytes);
                 watch_heap(bytes);
             } else {
@@ -63,6 +65,7 @@ private:
     }
 
     /// Folds up to `stride` records, and returns how many bytes they were.
+    template <std::size_t Width>
     std::size_t fold_some(std::string_view records) {
         const auto table = table_.finder();
         const char* starts[stride];
@@ -71,7 +74,7 @@ private:
         const char* at = records.data();
         for (const char* const end = at + records.size(); at != end && count < stride; ++count) {
             const Record record(starts[count] = at);
-            __builtin_prefetch(slots[count] = table.slot(Table::hash(record.key())));
+            __builtin_prefetch(slots[count] = table.slot(Table::template hash<Width>(record.key())));
             at = record.end();
         }
         if (table_.used_bytes() > 32 * kibibyte) {
@@ -86,7 +89,7 @@ private:
         try {
             for (Decoder::Strings unused; i < count; ++i) {
                 const Record record(starts[i]);
-                if (State* const state = table.at(slots[i], record.key())) [[likely]] {
+                if (State* const state = table.template at<Width>(slots[i], record.key())) [[likely]] {
                     Fold::add(*state, Wire<S>::value(record, unused));
                 } else {
                     fold_elsewhere(slots[i], starts[i]);

@@ -35,9 +35,7 @@ public:
     /// Moves to the group that starts at `start`, whose key it returns. Views into the last one become
     /// invalid.
     [[gnu::always_inline]] typename S::GroupKey open(const Groups::Start* start) {
-        if (!strings_.empty()) [[unlikely]] {
-            strings_.clear();
-        }
+        strings_.clear();
         at_ = start[0].at;
         end_ = start[1].at;
         if constexpr (!S::combines) {

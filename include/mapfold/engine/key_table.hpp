@@ -4,6 +4,8 @@
 #include <mapfold/shuffle/record.hpp>
 #include <mapfold/shuffle/workspace.hpp>
 
+#include <memory>
+
 namespace mapfold::detail {
 
 /// A hash table from a key's bytes to a `State`.
@@ -19,15 +21,21 @@ public:
     KeyTable& operator=(const KeyTable&) = delete;
     ~KeyTable() { destroy_states(); }
 
-    /// The key lies in a padded buffer, as all keys here do.
+    /// The key lies in a padded buffer, as all keys here do. `Width`, 16 or 32, changes only the speed: keys
+    /// up to that size take no branch.
+    template <std::size_t Width = 32>
     [[gnu::always_inline]] static std::uint64_t hash(std::string_view key) {
-        const std::size_t head = std::min<std::size_t>(key.size(), 16);
-        std::uint64_t sum = mix(first_lanes(key.data(), head), key.size());
-        sum += mix(first_lanes(key.data() + key.size() - head, head), 0x9FB21C651E98DF25);
-        if (key.size() > 32) [[unlikely]] {
-            for (std::size_t at = 16; at + 16 < key.size(); at += 16) {
-                sum = mix(load<Lanes>(key.data() + at), sum);
+        constexpr std::uint64_t tail_seed = 0x9FB21C651E98DF25;
+        if constexpr (Width == 16) {
+            if (key.size() <= 16) [[likely]] {
+                return mix(first_bytes(key.data(), key.size()), key.size()) + mix({}, tail_seed);
             }
+        }
+        const std::size_t head = std::min<std::size_t>(key.size(), 16);
+        std::uint64_t sum = mix(first_bytes(key.data(), head), key.size())
+            + mix(first_bytes(key.data() + head, std::min<std::size_t>(key.size() - head, 16)), tail_seed);
+        for (std::size_t at = 32; at < key.size(); at += 16) [[unlikely]] {
+            sum = mix(first_bytes(key.data() + at, std::min<std::size_t>(key.size() - at, 16)), sum);
         }
         return sum;
     }
@@ -44,11 +52,12 @@ public:
         }
 
         /// The key's state if it is in this very slot.
+        template <std::size_t Width = 32>
         [[nodiscard, gnu::always_inline]] State* at(const std::uint32_t* candidate,
                                                     std::string_view key) const {
             char* const found = entry(candidate);
             const bool matches =
-                size_in(found) == key.size() && same_bytes(found + key_offset, key.data(), key.size());
+                size_in(found) == key.size() && same_bytes<Width>(found + key_offset, key.data(), key.size());
             return matches ? state_in(found) : nullptr;
         }
     };
@@ -74,6 +83,7 @@ public:
         *slot = static_cast<std::uint32_t>(used_ / alignment);
         used_ += entry_size(key.size());
         ++size_;
+        long_keys_ += key.size() > 16;
         return *placed;
     }
 
@@ -86,7 +96,7 @@ public:
     [[gnu::noinline]] bool grow(std::size_t keys, std::size_t key_bytes, std::size_t limit) {
         std::size_t slot_count = std::max<std::size_t>(slots(), 4096);
         while (most_keys(slot_count) < size_ + keys) {
-            slot_count *= 4;
+            slot_count *= slot_count < 1048576 ? 4 : 2;
         }
         const std::size_t needed = bytes_with(keys, key_bytes);
         const std::size_t bytes = needed <= entries_.size() ? 0 : std::bit_ceil(needed + needed / 2);
@@ -127,6 +137,7 @@ public:
     }
 
     [[nodiscard]] std::size_t size() const { return size_; }
+    [[nodiscard]] bool has_short_keys() const { return long_keys_ <= size_ / 8; }
     [[nodiscard]] std::size_t used_bytes() const { return used_; }
     [[nodiscard]] std::size_t memory() const { return entries_.size() + index_.size(); }
 
@@ -146,10 +157,9 @@ private:
         return slots / (slots <= 16384 ? 8 : slots <= 1048576 ? 4 : 2);
     }
 
-    static std::uint64_t mix(Lanes bytes, std::uint64_t seed) {
-        const auto words = std::bit_cast<std::array<std::uint64_t, 2>>(bytes);
+    static std::uint64_t mix(WordPair bytes, std::uint64_t seed) {
         const UInt128 product =
-            UInt128{words[0] ^ 0xD6E8FEB86659FD93} * (words[1] ^ seed ^ 0x9E3779B97F4A7C15);
+            UInt128{bytes.first ^ 0xD6E8FEB86659FD93} * (bytes.second ^ seed ^ 0x9E3779B97F4A7C15);
         return static_cast<std::uint64_t>(product) ^ static_cast<std::uint64_t>(product >> 64);
     }
 
@@ -177,8 +187,9 @@ private:
         store(larger.data() + sizeof(State), ~std::uint32_t{0});
         if constexpr (!std::is_trivially_copyable_v<State>) {
             for_each([&](std::string_view key, State& state) {
-                new (larger.data() + (key.data() - key_offset - entries_.data())) State(std::move(state));
-                state.~State();
+                State* const old = &state;
+                new (larger.data() + (key.data() - key_offset - entries_.data())) State(std::move(*old));
+                std::destroy_at(old);
             });
         }
         entries_ = std::move(larger);
@@ -204,13 +215,14 @@ private:
             for_each([](std::string_view /*key*/, State& state) { state.~State(); });
         }
         used_ = first_entry;
-        size_ = 0;
+        size_ = long_keys_ = 0;
     }
 
     Region entries_;
     Region index_;
     std::size_t used_ = first_entry;
     std::size_t size_ = 0;
+    std::size_t long_keys_ = 0;
     unsigned shift_ = 0;
 };
 

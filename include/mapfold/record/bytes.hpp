@@ -6,13 +6,42 @@
 #include <mapfold/record/order.hpp>
 #include <mapfold/record/scalar_bytes.hpp>
 
-#include <forward_list>
-
 namespace mapfold::detail {
+
+/// Keeps the rare strings that cannot be viewed where they are encoded. While it has none, it costs one test.
+class Unescaped {
+public:
+    Unescaped() = default;
+    Unescaped(const Unescaped&) = delete;
+    Unescaped& operator=(const Unescaped&) = delete;
+    [[gnu::always_inline]] ~Unescaped() { clear(); }
+
+    std::string& add() { return (last_ = new Node{{}, last_})->text; }
+
+    [[gnu::always_inline]] void clear() {
+        if (last_ != nullptr) [[unlikely]] {
+            release(std::exchange(last_, nullptr));
+        }
+    }
+
+private:
+    struct Node {
+        std::string text;
+        Node* before;
+    };
+
+    [[gnu::noinline]] static void release(Node* node) {
+        while (node != nullptr) {
+            delete std::exchange(node, node->before);
+        }
+    }
+
+    Node* last_ = nullptr;
+};
 
 /// Reads encoded data. The views that it yields point into its input, or into `unescaped`.
 struct Decoder {
-    using Strings = std::forward_list<std::string>;
+    using Strings = Unescaped;
 
     const char* at;
     const char* end;
@@ -188,7 +217,7 @@ private:
                     return take(size, 1);
                 }
             }
-            std::string& text = in.unescaped->emplace_front();
+            std::string& text = in.unescaped->add();
             in.at = decode_escaped(in.at, text, flip_bits<unsigned char, L>);
             return text;
         }

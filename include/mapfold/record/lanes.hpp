@@ -55,21 +55,48 @@ template <std::size_t Count>
     }
 }
 
+/// Sixteen bytes as two words.
+struct WordPair {
+    std::uint64_t first;
+    std::uint64_t second;
+};
+
 /// The first `count` bytes at `from`, up to 16, then zeros. Reads 16.
-[[gnu::always_inline]] inline Lanes first_lanes(const char* from, std::size_t count) {
+[[gnu::always_inline]] inline WordPair first_bytes(const char* from, std::size_t count) {
     static constexpr char ones_then_zeros[33] =
         "\377\377\377\377\377\377\377\377\377\377\377\377\377\377\377\377";
-    return load<Lanes>(from) & load<Lanes>(ones_then_zeros + 16 - count);
+    const char* const mask = ones_then_zeros + 16 - count;
+    return {load<std::uint64_t>(from) & load<std::uint64_t>(mask),
+            load<std::uint64_t>(from + 8) & load<std::uint64_t>(mask + 8)};
 }
 
-/// Whether two pieces of padded buffers agree in their first `size` bytes.
+/// How many leading bytes, of the `Width` at `a` and `b`, agree.
+template <std::size_t Width>
+[[gnu::always_inline]] inline std::size_t agreeing_bytes(const char* a, const char* b) {
+    std::uint64_t equal = 0;
+    for (std::size_t at = 0; at < Width; at += 16) {
+        equal |= std::uint64_t{bit_mask(load<Lanes>(a + at) == load<Lanes>(b + at))} << at;
+    }
+    return static_cast<unsigned>(__builtin_ctzll(~equal));
+}
+
+/// Whether two pieces of padded buffers agree in their first `size` bytes. Up to `Width`, that takes no
+/// branch.
+template <std::size_t Width = 32>
 [[gnu::always_inline]] inline bool same_bytes(const char* a, const char* b, std::size_t size) {
-    if (size > 32) [[unlikely]] {
+    if (size > Width) [[unlikely]] {
         return std::memcmp(a, b, size) == 0;
     }
-    const std::uint64_t equal = bit_mask(load<Lanes>(a) == load<Lanes>(b))
-        | bit_mask(load<Lanes>(a + 16) == load<Lanes>(b + 16)) << 16;
-    return static_cast<std::size_t>(std::countr_one(equal)) >= size;
+    return agreeing_bytes<Width>(a, b) >= size;
+}
+
+/// `a < b`, for views of padded buffers.
+[[gnu::always_inline]] inline bool sorts_before(std::string_view a, std::string_view b) {
+    const std::size_t same = agreeing_bytes<32>(a.data(), b.data());
+    if (same < 32 && same < a.size() && same < b.size()) {
+        return static_cast<unsigned char>(a[same]) < static_cast<unsigned char>(b[same]);
+    }
+    return same < 32 ? a.size() < b.size() : a < b;
 }
 
 /// While it lives, tells `is_padded` on this thread of a buffer that is followed by `padding` bytes.

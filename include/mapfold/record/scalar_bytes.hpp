@@ -30,6 +30,13 @@ template <Layout L>
     return out + size;
 }
 
+/// The same for up to four bytes. Were they widened, g++ could spill four and reload eight, which stalls.
+template <Layout L>
+[[gnu::always_inline]] inline char* put_half_word(char* out, std::uint32_t half, unsigned size) {
+    store(out, __builtin_bswap32(half << (32 - 8 * size)) ^ flip_bits<std::uint32_t, L>);
+    return out + size;
+}
+
 template <Layout L>
 [[gnu::always_inline]] inline std::uint64_t take_word(const char*& in, unsigned size) {
     return (load_big_endian(std::exchange(in, in + size)) ^ flip_bits<std::uint64_t, L>) >> (64 - 8 * size);
@@ -53,7 +60,7 @@ template <Layout L, Scalar T>
     } else if constexpr (Floating<T>) {
         return put_word<L>(out, ordered_bits(x), sizeof x);
     } else if constexpr (sizeof(T) < 8) {
-        return put_word<L>(out, static_cast<std::uint64_t>(x) ^ sign_bit<T>, sizeof x);
+        return put_half_word<L>(out, static_cast<std::uint32_t>(x) ^ std::uint32_t{sign_bit<T>}, sizeof x);
     } else if constexpr (sizeof(T) == 8) {
         const auto word = static_cast<std::uint64_t>(x);
         const std::uint64_t negative = std::is_signed_v<T> ? 0 - (word >> 63) : 0;

@@ -115,8 +115,7 @@ public:
 
 private:
     [[nodiscard]] bool fits(const Pile& pile) const {
-        const std::size_t per_record = Sorter::bytes_per_record + sizeof(Groups::Start);
-        return 2 * pile.bytes + per_record * pile.records <= workspace_->budget.sorting();
+        return 2 * pile.bytes + Sorter::bytes_per_record * pile.records <= workspace_->budget.sorting();
     }
 
     /// Calls `f` with pieces that fit, or that `how` cannot cut.
@@ -135,9 +134,10 @@ private:
         unsorted_.as_array<char>(pile.bytes);
         PileReader(pile).read(unsorted_, pile.bytes);
         const char* const records = unsorted_.data();
-        char* out = sorted_.as_array<char>(pile.bytes);
-        auto* const starts = starts_.as_array<Groups::Start>(pile.records + 1);
         const auto order = sorter_.sort(unsorted_.view(), pile.records, pile.shared_bytes);
+        const auto [for_records, for_starts] = sorter_.spare();
+        char* out = for_records.as_array<char>(pile.bytes);
+        auto* const starts = for_starts.as_array<Groups::Start>(pile.records + 1);
 
         // Where a group ends cannot be predicted, so each record writes a start and only a new group keeps
         // it.
@@ -163,8 +163,6 @@ private:
     Workspace* workspace_;
     Sorter sorter_;
     Buffer unsorted_;
-    Buffer sorted_;
-    Buffer starts_;
 };
 
 } // namespace mapfold::detail

@@ -81,10 +81,13 @@ private:
 }
 
 [[gnu::always_inline]] inline bool same_key(std::string_view a, std::string_view b) {
-    // Both tests are made, since a branch on the first would be a guess.
-    const bool same_size = a.size() == b.size();
-    const bool same_start = same_bytes(a.data(), b.data(), a.size() < b.size() ? a.size() : b.size());
-    return (static_cast<unsigned>(same_size) & static_cast<unsigned>(same_start)) != 0;
+    // One test for both size and bytes, since a branch on either alone would be a guess.
+    const std::size_t agreed =
+        (agreeing_bytes<32>(a.data(), b.data()) + 1) * std::size_t{a.size() == b.size()};
+    if (a.size() > 32) [[unlikely]] {
+        return agreed > 32 && a == b;
+    }
+    return agreed > a.size();
 }
 
 } // namespace mapfold::detail

@@ -19,7 +19,7 @@ inline std::size_t common_prefix(std::string_view a, std::string_view b) {
 /// keys are compared where digests tie, so the ranges are exact.
 class Router {
 public:
-    /// How many keys `route` takes at a time.
+    /// How many keys are searched for in step, so that their loads overlap.
     static constexpr std::size_t width = 8;
 
     /// One range for everything.
@@ -64,28 +64,40 @@ public:
             : common_prefix(splitters_[range - 1], splitters_[range]);
     }
 
-    /// Searches for several keys in step, so that their loads overlap. The keys lie in padded buffers.
-    [[gnu::always_inline]] void route(const std::string_view (&keys)[width],
-                                      std::size_t (&ranges)[width]) const {
-        std::uint64_t wanted[width];
-        std::size_t node[width];
-        for (std::size_t i = 0; i < width; ++i) {
-            wanted[i] = digest(keys[i]);
-            node[i] = 1;
-        }
+    /// Finds the ranges of `count` records in a padded buffer, given their `digests`. It reads and writes
+    /// whole multiples of `width`.
+    [[gnu::always_inline]] void route(const char* const* records, const std::uint64_t* digests,
+                                      std::size_t count, std::size_t* ranges) const {
         const std::uint64_t* const tree = tree_.data();
-        for (unsigned level = levels_; level != 0; --level) {
+        for (std::size_t first = 0; first < count; first += width) {
+            std::size_t node[width];
+            std::fill_n(node, width, 1);
+            for (unsigned level = levels_; level != 0; --level) {
 #pragma GCC unroll 8
-            for (std::size_t i = 0; i < width; ++i) {
-                node[i] = 2 * node[i] + static_cast<std::size_t>(tree[node[i]] < wanted[i]);
+                for (std::size_t i = 0; i < width; ++i) {
+                    node[i] = 2 * node[i] + (tree[node[i]] < digests[first + i] ? 1 : 0);
+                }
+            }
+            std::copy_n(node, width, ranges + first);
+        }
+        const std::uint64_t* const above = digests_.data();
+        for (std::size_t i = 0, leaves = digests_.size(); i < count; ++i) {
+            ranges[i] -= leaves;
+            if (above[ranges[i]] == digests[i]) [[unlikely]] {
+                ranges[i] = break_tie(Record(records[i]).cut(cut_), ranges[i]);
             }
         }
-        for (std::size_t i = 0; i < width; ++i) {
-            ranges[i] = node[i] - digests_.size();
-            if (digests_[ranges[i]] == wanted[i]) [[unlikely]] {
-                ranges[i] = break_tie(keys[i], ranges[i]);
-            }
+    }
+
+    [[nodiscard, gnu::always_inline]] std::uint64_t digest(std::string_view key) const {
+        if (prefix_size_ != 0
+            && !(key.size() >= prefix_size_ && same_bytes(key.data(), prefix_.data(), prefix_size_)))
+            [[unlikely]] {
+            return key < std::string_view(prefix_.data(), prefix_size_) ? 0 : last_digest;
         }
+        return __builtin_bswap64(
+            first_bytes(key.data() + prefix_size_, std::min<std::size_t>(key.size() - prefix_size_, 8))
+                .first);
     }
 
 private:
@@ -95,17 +107,6 @@ private:
         std::string copy(bytes.size() + padding, '\0');
         bytes.copy(copy.data(), bytes.size());
         return copy;
-    }
-
-    [[nodiscard, gnu::always_inline]] std::uint64_t digest(std::string_view key) const {
-        if (prefix_size_ != 0
-            && !(key.size() >= prefix_size_ && same_bytes(key.data(), prefix_.data(), prefix_size_)))
-            [[unlikely]] {
-            return key < std::string_view(prefix_.data(), prefix_size_) ? 0 : last_digest;
-        }
-        const auto bytes =
-            first_lanes(key.data() + prefix_size_, std::min<std::size_t>(key.size() - prefix_size_, 8));
-        return __builtin_bswap64(std::bit_cast<std::array<std::uint64_t, 2>>(bytes)[0]);
     }
 
     /// Gallops from the first splitter with the key's digest: there is seldom more than one.

@@ -40,19 +40,21 @@ public:
         const char* const end = at + records.size();
         const Cut cut = router_->cut();
         std::size_t total = 0;
+        std::uint64_t digests[stride]{};
         while (at != end) {
-            const char* starts[Router::width + 1];
-            std::string_view keys[Router::width];
-            std::size_t ranges[Router::width];
+            const char* starts[stride + 1];
             std::size_t count = 0;
-            for (; count < Router::width && at != end; ++count) {
+            for (; count < stride && at != end; ++count) {
                 const Record record(starts[count] = at);
-                keys[count] = record.cut(cut);
+                digests[count] = router_->digest(record.cut(cut));
                 at = record.end();
             }
             starts[count] = at;
-            std::fill(keys + count, keys + Router::width, keys[0]);
-            router_->route(keys, ranges);
+            std::size_t ranges[stride];
+            router_->route(starts, digests, count, ranges);
+            for (std::size_t i = 0; i < count; ++i) {
+                __builtin_prefetch(tips_[ranges[i]].at, 1);
+            }
             for (std::size_t i = 0; i < count; ++i) {
                 put(ranges[i], starts[i], static_cast<std::size_t>(starts[i + 1] - starts[i]));
             }
@@ -92,6 +94,8 @@ private:
         std::uint32_t records = 0;
     };
 
+    /// How many records go through each step of `add` together.
+    static constexpr std::size_t stride = 8 * Router::width;
     /// `copy_padded` may write this far past a block's last record.
     static constexpr std::size_t overrun = 32;
 

@@ -17,7 +17,7 @@ namespace mapfold::detail {
 class Sorter {
 public:
     /// The scratch space that a record needs.
-    static constexpr std::size_t bytes_per_record = 40;
+    static constexpr std::size_t bytes_per_record = 36;
 
     /// The offsets of the `count` records, in the order of their keys, which agree in their first `depth`
     /// bytes.
@@ -38,6 +38,9 @@ public:
         return {offsets, count};
     }
 
+    /// Scratch space, already in the cache, that the caller may use between sorts.
+    std::pair<Buffer&, Buffer&> spare() { return {items_, windows_}; }
+
 private:
     struct Task {
         std::uint32_t* offsets;
@@ -57,6 +60,8 @@ private:
 
     static constexpr std::size_t window_bytes = 15;
     static constexpr std::uint64_t continues = 16;
+    static constexpr std::size_t few = 32;
+    static constexpr unsigned least_digit_bits = 7;
     static constexpr unsigned most_digit_bits = 11;
     static constexpr unsigned most_passes = 3;
     static constexpr std::uint64_t index_mask =
@@ -68,14 +73,50 @@ private:
     }
 
     void schedule(Task task) {
-        if (task.count > 12) {
-            return tasks_.push_back(task);
+        if (task.count > few) {
+            tasks_.push_back(task);
+        } else if (task.count > 1) {
+            sort_few(task);
         }
-        for (std::size_t i = 1; i < task.count; ++i) {
-            const std::uint32_t moving = task.offsets[i];
-            const std::string_view key = key_at(moving, task.depth);
+    }
+
+    /// Ranks the keys by the first bytes that differ, which takes no branch on them. An insertion sort then
+    /// settles whatever still ties, and otherwise only confirms the order.
+    void sort_few(Task task) const {
+        const std::size_t count = task.count;
+        const auto key = [&](std::uint32_t offset) { return key_at(offset, task.depth); };
+        const char* const first = key(task.offsets[0]).data();
+        std::uint32_t offsets[few];
+        std::size_t same = 16;
+        for (std::size_t i = 0; i < count; ++i) {
+            const std::string_view bytes = key(offsets[i] = task.offsets[i]);
+            same = std::min(same, std::min(bytes.size(), agreeing_bytes<16>(bytes.data(), first)));
+        }
+        std::uint64_t words[few + 4];
+        for (std::size_t i = 0; i < count; ++i) {
+            const std::string_view rest = key_at(offsets[i], task.depth + same);
+            words[i] =
+                __builtin_bswap64(first_bytes(rest.data(), std::min<std::size_t>(rest.size(), 7)).first) | i;
+        }
+        std::fill_n(words + count, 4, ~std::uint64_t{0});
+        std::uint64_t ranked[few + 4];
+        for (std::size_t i = 0; i < count; i += 4) {
+            std::size_t ranks[4]{};
+            for (std::size_t j = 0; j < count; ++j) {
+                for (std::size_t k = 0; k < 4; ++k) {
+                    ranks[k] += words[j] < words[i + k];
+                }
+            }
+            for (std::size_t k = 0; k < 4; ++k) {
+                ranked[ranks[k]] = words[i + k];
+            }
+        }
+        for (std::size_t i = 0; i < count; ++i) {
+            const std::uint32_t moving = offsets[ranked[i] % few];
             std::size_t to = i;
-            for (; to > 0 && key < key_at(task.offsets[to - 1], task.depth); --to) {
+            for (; to > 0 && (ranked[to - 1] ^ ranked[i]) < few
+                 && sorts_before(key(moving), key(task.offsets[to - 1]));
+                 --to) {
                 task.offsets[to] = task.offsets[to - 1];
             }
             task.offsets[to] = moving;
@@ -96,16 +137,18 @@ private:
         if (varying_bits == 0) {
             return;
         }
-        const unsigned digit_bits =
-            std::clamp(static_cast<unsigned>(std::bit_width(task.count)) - 1, 5U, most_digit_bits);
-        const unsigned bits = std::min(varying_bits, most_passes * digit_bits);
-        const std::uint64_t* const items =
-            radix_sort(pack(windows, task.count, bits), task.count, bits, digit_bits);
+        const bool is_small = task.count < 1024;
+        const unsigned bits =
+            std::min(varying_bits, most_passes * (is_small ? least_digit_bits : most_digit_bits));
+        std::uint64_t* const unsorted = pack(windows, task.count, bits);
+        const std::uint64_t* const items = is_small ? radix_sort<least_digit_bits>(unsorted, task.count, bits)
+                                                    : radix_sort<most_digit_bits>(unsorted, task.count, bits);
 
-        std::uint32_t* const before = before_.as_array<std::uint32_t>(task.count);
-        std::copy_n(task.offsets, task.count, before);
+        // The half of `items_` that the sort did not end in is free.
+        char* const before = items_.data() + (items == unsorted ? task.count * sizeof *items : 0);
+        std::memcpy(before, task.offsets, task.count * sizeof *task.offsets);
         for (std::size_t i = 0; i < task.count; ++i) {
-            task.offsets[i] = before[items[i] & index_mask];
+            task.offsets[i] = load<std::uint32_t>(before + (items[i] & index_mask) * sizeof *task.offsets);
         }
         if (bits < varying_bits || windows.any_continues) {
             schedule_ties(task, windows, items);
@@ -121,9 +164,10 @@ private:
         for (std::size_t i = 0; i < task.count; ++i) {
             const std::string_view key = key_at(task.offsets[i], task.depth);
             const std::size_t left = std::min<std::size_t>(key.size(), continues);
-            const auto bytes = std::bit_cast<std::array<std::uint64_t, 2>>(first_lanes(key.data(), left));
-            const std::uint64_t first = high[i] = __builtin_bswap64(bytes[0]);
-            const std::uint64_t second = low[i] = (__builtin_bswap64(bytes[1]) & ~std::uint64_t{0xFF}) | left;
+            const WordPair bytes = first_bytes(key.data(), left);
+            const std::uint64_t first = high[i] = __builtin_bswap64(bytes.first);
+            const std::uint64_t second = low[i] =
+                (__builtin_bswap64(bytes.second) & ~std::uint64_t{0xFF}) | left;
             any[0] |= first;
             any[1] |= second;
             all[0] &= first;
@@ -159,28 +203,27 @@ private:
     }
 
     /// Sorts by the top `bits`, lowest digit first. `items` has room for a second copy.
-    const std::uint64_t* radix_sort(std::uint64_t* items, std::size_t count, unsigned bits,
-                                    unsigned digit_bits) {
-        const std::size_t digits = std::size_t{1} << digit_bits;
-        std::uint32_t* const counts = counts_.as_array<std::uint32_t>(most_passes * digits);
-        std::fill_n(counts, most_passes * digits, 0);
-        const auto digit = [=](std::uint64_t item, unsigned pass) {
-            return item >> (64 - (pass + 1) * digit_bits) & (digits - 1);
+    template <unsigned DigitBits>
+    static const std::uint64_t* radix_sort(std::uint64_t* items, std::size_t count, unsigned bits) {
+        constexpr std::size_t digits = std::size_t{1} << DigitBits;
+        const auto digit = [](std::uint64_t item, unsigned pass) {
+            return item >> (64 - (pass + 1) * DigitBits) & (digits - 1);
         };
-        const unsigned passes = (bits + digit_bits - 1) / digit_bits;
+        std::uint32_t places[most_passes][digits]{};
         for (std::size_t i = 0; i < count; ++i) {
-            for (unsigned pass = 0; pass < most_passes && pass < passes; ++pass) {
-                ++counts[pass * digits + digit(items[i], pass)];
+            for (unsigned pass = 0; pass < most_passes; ++pass) {
+                ++places[pass][digit(items[i], pass)];
             }
         }
         std::uint64_t* spare = items + count;
-        for (unsigned pass = passes; pass-- > 0; std::swap(items, spare)) {
-            std::uint32_t* const places = counts + pass * digits;
-            for (std::uint32_t place = 0, d = 0; d < digits; ++d) {
-                place += std::exchange(places[d], place);
+        for (unsigned pass = (bits + DigitBits - 1) / DigitBits; pass-- > 0; std::swap(items, spare)) {
+            std::uint32_t place = 0;
+            for (std::uint32_t& entry : places[pass]) {
+                place += std::exchange(entry, place);
             }
+#pragma GCC unroll 4
             for (std::size_t i = 0; i < count; ++i) {
-                spare[places[digit(items[i], pass)]++] = items[i];
+                spare[places[pass][digit(items[i], pass)]++] = items[i];
             }
         }
         return items;
@@ -211,10 +254,9 @@ private:
     const char* records_ = nullptr;
     std::vector<Task> tasks_;
     Buffer offsets_;
-    Buffer before_;
+
     Buffer windows_;
     Buffer items_;
-    Buffer counts_;
 };
 
 } // namespace mapfold::detail
