@@ -100,7 +100,7 @@ FORMATS = [
     Case("quoted_csv", job("csv_by_city", "quoted_csv"), peers("csv", "quoted_csv"), 3),
     Case(
         "gzip",
-        with_build(job("sum_by_key", "few_keys.gz"), flags=("-O3", "-DMAPFOLD_WITH_ZLIB", "-lz")),
+        with_build(job("sum_by_key", "few_keys.gz"), flags=("-O3", "-DMAPFOLD_WITH_ISAL", "-lisal")),
         peers("sum", "few_keys.gz"),
         1.5,
     ),

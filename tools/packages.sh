@@ -33,6 +33,7 @@ describe() {
     doctest) probe="compiles doctest/doctest.h" debian=doctest-dev conda=doctest ;;
     zlib) probe="compiles zlib.h" debian=zlib1g-dev conda=zlib ;;
     zstd) probe="compiles zstd.h" debian=libzstd-dev conda=zstd ;;
+    isal) probe="compiles isa-l/igzip_lib.h" debian=libisal-dev conda=isa-l ;;
     simdjson) probe="compiles simdjson.h" debian=libsimdjson-dev conda=simdjson ;;
     pkg-config) probe="have pkg-config" debian=pkg-config conda=pkg-config ;;
     time) probe="env time --version" debian=time conda=time ;;

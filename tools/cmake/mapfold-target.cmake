@@ -1,3 +1,15 @@
+# For the libraries that many systems have without a CMake package.
+function(mapfold_use_if_found target name header library)
+    find_path(MAPFOLD_${name}_INCLUDE_DIR ${header})
+    find_library(MAPFOLD_${name}_LIBRARY ${library})
+    mark_as_advanced(MAPFOLD_${name}_INCLUDE_DIR MAPFOLD_${name}_LIBRARY)
+    if(MAPFOLD_${name}_INCLUDE_DIR AND MAPFOLD_${name}_LIBRARY)
+        target_compile_definitions(${target} INTERFACE MAPFOLD_WITH_${name})
+        target_include_directories(${target} SYSTEM INTERFACE "${MAPFOLD_${name}_INCLUDE_DIR}")
+        target_link_libraries(${target} INTERFACE "${MAPFOLD_${name}_LIBRARY}")
+    endif()
+endfunction()
+
 # Gives an interface target all that a job needs. The source tree and the installed package share it, so
 # that both use the optional libraries of the machine where the job is built.
 function(mapfold_describe_target target include_folder)
@@ -17,15 +29,8 @@ function(mapfold_describe_target target include_folder)
         target_link_libraries(${target} INTERFACE ZLIB::ZLIB)
     endif()
 
-    # Many systems have zstd without its CMake package.
-    find_path(MAPFOLD_ZSTD_INCLUDE_DIR zstd.h)
-    find_library(MAPFOLD_ZSTD_LIBRARY zstd)
-    mark_as_advanced(MAPFOLD_ZSTD_INCLUDE_DIR MAPFOLD_ZSTD_LIBRARY)
-    if(MAPFOLD_ZSTD_INCLUDE_DIR AND MAPFOLD_ZSTD_LIBRARY)
-        target_compile_definitions(${target} INTERFACE MAPFOLD_WITH_ZSTD)
-        target_include_directories(${target} SYSTEM INTERFACE "${MAPFOLD_ZSTD_INCLUDE_DIR}")
-        target_link_libraries(${target} INTERFACE "${MAPFOLD_ZSTD_LIBRARY}")
-    endif()
+    mapfold_use_if_found(${target} ZSTD zstd.h zstd)
+    mapfold_use_if_found(${target} ISAL isa-l/igzip_lib.h isal)
 
     # Only <mapfold/jsonl.hpp> uses it.
     find_package(simdjson CONFIG QUIET)
