@@ -242,7 +242,7 @@ SMALL = [
 CLUSTER = [
     Case(
         "on_spark",
-        OnCluster(word_count.ours.build, "english.x10"),
+        OnCluster("word_count", "english.x10"),
         [SparkWordCount("english.x10")],
         3,
         runs=1,

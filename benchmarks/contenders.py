@@ -231,14 +231,18 @@ def spark_submit():
 
 @dataclass(frozen=True)
 class OnCluster:
-    build: Build
+    example: str
     input: str
     label: str = "mapfold"
 
     def command(self, workspace, output):
         spark_submit()
         options = ["--spark", MASTER, "-r", PARTS, "-o", output, "--quiet"]
-        return Command([workspace.program(self.build), *options, workspace.data(self.input)], LOOPBACK)
+        # Only a job that CMake builds carries the driver for Spark.
+        for step in (["--preset", "release"], ["--build", "--preset", "release", "--target", self.example]):
+            subprocess.run(["cmake", *step], cwd=ROOT, stdout=subprocess.DEVNULL, check=True)
+        program = ROOT / "build/release/examples" / self.example
+        return Command([program, *options, workspace.data(self.input)], LOOPBACK)
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,7 @@ public:
     Number next() { return scramble(state_ += 0x9e3779b97f4a7c15); }
     Number below(Number limit) { return next() % limit; }
     int between(int low, int high) {
-        return low + static_cast<int>(below(static_cast<Number>(high - low + 1)));
+        return low + static_cast<int>(below(static_cast<Number>(high - low) + 1));
     }
 
     /// A rank below `limit`, with a chance that falls as 1 / rank.

@@ -59,7 +59,7 @@ def table(results):
         [
             result.name,
             duration(result.ours.seconds),
-            escape(result.fastest.label),
+            escape(result.fastest.label, quote=False),
             duration(result.fastest.seconds),
             f"**{ratio(result)}**",
             target(result),
