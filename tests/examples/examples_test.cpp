@@ -169,6 +169,13 @@ TEST_CASE("state_departures" * doctest::skip(lacks_public_data())) {
           == read_file(public_file("vega/expected/state_departures.tsv")));
 }
 
+TEST_CASE("--explain shows a join's sides in their order") {
+    const std::string text = output_of({"state_departures", "--explain"});
+    CHECK(text.find("input routes") < text.find("input airports"));
+    CHECK(text.find("input airports") < text.find("\njoin"));
+    CHECK(support::contains(text, "\njoin"));
+}
+
 TEST_CASE("pagerank" * doctest::skip(lacks_public_data())) {
     const auto ranks = by_key<double>(output_of({"pagerank", public_file("vega/flights-airport.csv")}));
     const auto expected = by_key<double>(read_file(public_file("vega/expected/pagerank20.tsv")));

@@ -115,11 +115,21 @@ private:
 
     /// The table is full: grows it, or starts it again, or does without it for a while.
     [[gnu::noinline]] void reconsider(std::size_t keys, std::size_t key_bytes) {
-        const std::uint64_t records = records_taken - std::exchange(records_before_, records_taken);
-        const std::uint64_t new_keys = table_.size() - std::exchange(keys_before_, table_.size());
-        const bool seldom_hits = new_keys > records - records / 5;
-        if (!(seldom_hits && table_.size() > 50'000)
-            && table_.grow(keys, key_bytes, limit_ - std::min(heap_, limit_))) {
+        const std::size_t new_keys = table_.size() - keys_before_;
+        bool pays_to_grow = true;
+        bool seldom_hits = false;
+        if (new_keys > table_.size() / 4) {
+            const double misses =
+                static_cast<double>(new_keys) / static_cast<double>(records_taken - records_before_);
+            // In sorted input, or beside one heavy key, a larger table hits no more often and only leaves the
+            // cache.
+            const bool improves = misses < 0.95 * std::exchange(misses_before_, misses) || misses < 0.25;
+            seldom_hits = misses > 0.8;
+            pays_to_grow = table_.size() < 50'000 || (improves && !seldom_hits);
+            records_before_ = records_taken;
+            keys_before_ = table_.size();
+        }
+        if (pays_to_grow && table_.grow(keys, key_bytes, limit_ - std::min(heap_, limit_))) {
             return;
         }
         empty_table();
@@ -166,6 +176,7 @@ private:
         }
         table_.clear();
         keys_before_ = heap_ = 0;
+        records_before_ = records_taken;
     }
 
     Table table_;
@@ -173,6 +184,7 @@ private:
     std::uint64_t bypass_until_;
     std::uint64_t records_before_ = 0;
     std::size_t keys_before_ = 0;
+    double misses_before_ = 1;
     std::size_t heap_ = 0;
     std::size_t unwatched_ = 0;
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <mapfold/engine/execution.hpp>
+#include <mapfold/record/scalar_bytes.hpp>
 
 namespace mapfold::detail {
 

@@ -54,13 +54,13 @@ public:
         using Pair = std::pair<owned_t<K>, owned_t<V>>;
         std::vector<Pair> pairs;
         std::vector<std::size_t> ends;
-        for (std::size_t part = 0; part < parts_.size(); ++part) {
-            if (!parts_[part].empty() && pairs.empty()) {
+        for (Buffer& part : parts_) {
+            if (!part.empty() && pairs.empty()) {
                 pairs.reserve(stats.records_out);
                 advise_huge_pages_within(pairs.data(), pairs.capacity() * sizeof(Pair));
             }
             Decoder::Strings unused;
-            const Buffer bytes = std::exchange(parts_[part], {});
+            const Buffer bytes = std::exchange(part, {});
             for (Decoder in(bytes.view(), unused); in.at != in.end;) {
                 StoredRecord<K, V> record(in);
                 pairs.emplace_back(own(std::move(record.key)), own(std::move(record.value)));

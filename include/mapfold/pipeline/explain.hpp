@@ -47,8 +47,15 @@ public:
             add_sides(stream.left, stream.right);
             line("join", "the two above, with the second in memory");
         } else if constexpr (RoundStream<Stream>) {
-            add(stream.upstream);
-            add_round<typename Stream::Shape, decltype(stream.stage->function)>();
+            using Reducer = decltype(stream.stage->function);
+            if constexpr (requires { Reducer::is_join; }) {
+                add_sides(boost::hana::at_c<1>(stream.upstream.sides),
+                          boost::hana::at_c<0>(stream.upstream.sides));
+                line("join", "the two above");
+            } else {
+                add(stream.upstream);
+                add_round<typename Stream::Shape, Reducer>();
+            }
         } else {
             boost::hana::unpack(stream.sides, [this](const auto&... sides) { this->add_sides(sides...); });
             line("unite", "the above");
@@ -80,14 +87,11 @@ private:
         if constexpr (S::sorts_values) {
             line("sort_values", "ascending");
         }
-        if constexpr (requires { Reducer::is_join; }) {
-            line("join", "the two sides on their key");
-        } else {
-            line("reduce",
-                 !std::same_as<Reducer, Bare> ? "your function"
-                     : S::combines            ? "each key with its combined value"
-                                              : "every pair");
-        }
+
+        line("reduce",
+             !std::same_as<Reducer, Bare> ? "your function"
+                 : S::combines            ? "each key with its combined value"
+                                          : "every pair");
     }
 
     std::size_t indent_ = 0;

@@ -1,11 +1,8 @@
 #pragma once
 
-#include <mapfold/record/scalar_bytes.hpp>
+#include <mapfold/record/buffer.hpp>
 #include <mapfold/shuffle/record.hpp>
-
-#include <algorithm>
-#include <string>
-#include <vector>
+#include <mapfold/shuffle/word_tree.hpp>
 
 namespace mapfold::detail {
 
@@ -15,47 +12,29 @@ inline std::size_t common_prefix(std::string_view a, std::string_view b) {
 
 /// Cuts the keys into ranges, in key order. A key's range is the number of splitters that are not above it.
 ///
-/// The search compares only a key's digest: its eight bytes after those that all the splitters share. Whole
-/// keys are compared where digests tie, so the ranges are exact.
+/// The search compares a key's digest: its bits after the bytes that all the splitters share. Where that ties
+/// with a cluster of splitters, as one site's URLs do, the next level looks past what the cluster shares.
+/// Whole keys settle the last ties, so the ranges are exact.
 class Router {
 public:
-    /// How many keys are searched for in step, so that their loads overlap.
-    static constexpr std::size_t width = 8;
+    static constexpr std::size_t most_ranges = 2048;
+    /// How many records `route` takes at a time.
+    static constexpr std::size_t stride = 8 * WordTree::width;
 
     /// One range for everything.
-    Router() : digests_{last_digest} {}
+    Router() = default;
 
-    /// At most `most_ranges`, a power of two from 4 up, that share out `sample`, which is sorted. Different
-    /// keys in the sample never all fall in one range.
-    Router(const std::vector<std::string_view>& sample, std::size_t most_ranges, Cut how) : cut_(how) {
-        std::string_view previous;
-        for (std::size_t i = 1; i < most_ranges; ++i) {
-            const std::string_view key = sample[i * sample.size() / most_ranges];
-            if (i == 1 || key != previous) {
-                splitters_.emplace_back(key);
-            } else if (splitters_.back() == key) {
-                // Picked twice, so it is heavy: the very next key starts a range, and it has one to itself.
-                splitters_.emplace_back(key).push_back('\0');
-            }
-            previous = key;
-        }
-        prefix_ = padded(splitters_.front());
-        prefix_size_ = common_prefix(splitters_.front(), splitters_.back());
-        levels_ = static_cast<unsigned>(std::bit_width(splitters_.size()));
-        digests_.assign(std::size_t{1} << levels_, last_digest);
-        for (std::size_t i = 0; i < splitters_.size(); ++i) {
-            digests_[i] = digest({padded(splitters_[i]).data(), splitters_[i].size()});
-        }
-        // A heap-ordered search tree: node `i` has the children 2i and 2i + 1.
-        tree_.resize(digests_.size());
-        for (std::size_t node = 1; node < tree_.size(); ++node) {
-            const auto below = levels_ - static_cast<unsigned>(std::bit_width(node));
-            tree_[node] = digests_[((2 * node + 1) << below) - tree_.size() - 1];
+    /// Up to `ranges`, a power of two from 4 up, that share out `sample`, which is sorted. Different keys in
+    /// the sample never all fall in one range.
+    [[gnu::noinline]] Router(const std::vector<std::string_view>& sample, std::size_t ranges, Cut how)
+        : cut_(how) {
+        choose_splitters(sample, ranges);
+        std::vector<std::uint64_t> digests(splitters_.size());
+        while (levels_.size() < most_levels && add_level(digests)) {
         }
     }
 
     [[nodiscard]] std::size_t ranges() const { return splitters_.size() + 1; }
-    [[nodiscard]] Cut cut() const { return cut_; }
 
     /// How many leading bytes all the keys of a range have in common, at least.
     [[nodiscard]] std::size_t shared_bytes(std::size_t range) const {
@@ -64,70 +43,160 @@ public:
             : common_prefix(splitters_[range - 1], splitters_[range]);
     }
 
-    /// Finds the ranges of `count` records in a padded buffer, given their `digests`. It reads and writes
-    /// whole multiples of `width`.
-    [[gnu::always_inline]] void route(const char* const* records, const std::uint64_t* digests,
-                                      std::size_t count, std::size_t* ranges) const {
-        const std::uint64_t* const tree = tree_.data();
-        for (std::size_t first = 0; first < count; first += width) {
-            std::size_t node[width];
-            std::fill_n(node, width, 1);
-            for (unsigned level = levels_; level != 0; --level) {
-#pragma GCC unroll 8
-                for (std::size_t i = 0; i < width; ++i) {
-                    node[i] = 2 * node[i] + (tree[node[i]] < digests[first + i] ? 1 : 0);
-                }
-            }
-            std::copy_n(node, width, ranges + first);
-        }
-        const std::uint64_t* const above = digests_.data();
-        for (std::size_t i = 0, leaves = digests_.size(); i < count; ++i) {
-            ranges[i] -= leaves;
-            if (above[ranges[i]] == digests[i]) [[unlikely]] {
-                ranges[i] = break_tie(Record(records[i]).cut(cut_), ranges[i]);
-            }
-        }
-    }
+    /// Up to `stride` records, and then where the last one ends.
+    struct Routed {
+        const char* starts[stride + 1];
+        std::size_t ranges[stride];
+        std::size_t count;
+    };
 
-    [[nodiscard, gnu::always_inline]] std::uint64_t digest(std::string_view key) const {
-        if (prefix_size_ != 0
-            && !(key.size() >= prefix_size_ && same_bytes(key.data(), prefix_.data(), prefix_size_)))
-            [[unlikely]] {
-            return key < std::string_view(prefix_.data(), prefix_size_) ? 0 : last_digest;
+    /// Finds the ranges of the first records from `at` on, in a padded buffer.
+    [[gnu::always_inline]] void route(const char* at, const char* end, Routed& routed) const {
+        std::uint64_t digests[stride];
+        const std::string_view shared = levels_.empty() ? std::string_view() : prefix(levels_[0], 0);
+        const Cut how = cut_;
+        std::size_t count = 0;
+        for (; count < stride && at != end; ++count) {
+            const Record record(routed.starts[count] = at);
+            digests[count] = digest(record.cut(how), shared, 0);
+            at = record.end();
         }
-        return __builtin_bswap64(
-            first_bytes(key.data() + prefix_size_, std::min<std::size_t>(key.size() - prefix_size_, 8))
-                .first);
+        routed.starts[routed.count = count] = at;
+        if (levels_.empty()) {
+            std::fill_n(routed.ranges, stride, 0);
+            return;
+        }
+        std::fill(digests + count, digests + stride, 0);
+        levels_[0].tree.rank(digests, count, routed.ranges);
+        std::size_t tied[stride];
+        std::size_t ties = 0;
+        for (std::size_t i = 0; i < count; ++i) {
+            tied[ties] = i;
+            ties += levels_[0].tree.sorted()[routed.ranges[i]] == digests[i];
+        }
+        if (ties != 0) {
+            break_ties(routed, tied, ties);
+        }
     }
 
 private:
-    static constexpr std::uint64_t last_digest = ~std::uint64_t{0};
+    static constexpr std::size_t most_levels = 4;
+    static constexpr unsigned digest_bits = 52;
+    static constexpr std::size_t no_cluster = ~std::size_t{0};
 
-    static std::string padded(std::string_view bytes) {
-        std::string copy(bytes.size() + padding, '\0');
-        bytes.copy(copy.data(), bytes.size());
-        return copy;
+    struct Level {
+        WordTree tree;
+        /// For the first splitter of each cluster that is worth searching, how many bytes the cluster shares.
+        std::vector<std::size_t> shared;
+    };
+
+    /// The cluster's place goes on top, so that one tree serves all the clusters of a level.
+    [[gnu::always_inline]] static std::uint64_t digest(std::string_view key, std::string_view shared,
+                                                       std::size_t cluster) {
+        std::uint64_t bits = 0;
+        if (shared.empty()
+            || (key.size() >= shared.size() && same_bytes(key.data(), shared.data(), shared.size())))
+            [[likely]] {
+            bits = __builtin_bswap64(
+                first_bytes(key.data() + shared.size(), std::min<std::size_t>(key.size() - shared.size(), 8))
+                    .first);
+        } else if (sorts_before(shared, key)) {
+            bits = ~bits;
+        }
+        return std::uint64_t{cluster} << digest_bits | bits >> (64 - digest_bits);
     }
 
-    /// Gallops from the first splitter with the key's digest: there is seldom more than one.
-    [[nodiscard, gnu::noinline]] std::size_t break_tie(std::string_view key, std::size_t low) const {
+    [[nodiscard]] std::string_view prefix(const Level& level, std::size_t cluster) const {
+        return {splitters_[cluster].data(), level.shared[cluster]};
+    }
+
+    void choose_splitters(const std::vector<std::string_view>& sample, std::size_t ranges) {
+        const auto pick = [&](std::size_t i) { return sample[i * sample.size() / ranges]; };
+        std::vector<std::size_t> sizes;
+        for (std::size_t i = 1, repeats = 0; i < ranges; ++i) {
+            repeats = i > 1 && pick(i) == pick(i - 1) ? repeats + 1 : 0;
+            if (repeats < 2) {
+                // A key picked twice is heavy. The very next key starts a range, so that it has one to
+                // itself.
+                bytes_.append(pick(i));
+                bytes_.append({"\0", repeats});
+                sizes.push_back(pick(i).size() + repeats);
+            }
+        }
+        for (const char* at = bytes_.data(); const std::size_t size : sizes) {
+            splitters_.emplace_back(std::exchange(at, at + size), size);
+        }
+    }
+
+    /// Tells apart the splitters whose `digests` tie. False if too few do for a level to pay.
+    bool add_level(std::vector<std::uint64_t>& digests) {
+        std::vector<std::size_t> shared(splitters_.size(), no_cluster);
+        bool pays = false;
+        for (std::size_t first = 0, last = 0; first < splitters_.size(); first = last) {
+            while (last < splitters_.size() && digests[last] == digests[first]) {
+                ++last;
+            }
+            const std::size_t size = common_prefix(splitters_[first], splitters_[last - 1]);
+            if (levels_.empty() || last - first > 2) {
+                shared[first] = size;
+                pays = true;
+            }
+            for (std::size_t i = first; i < last; ++i) {
+                digests[i] = digest(splitters_[i], {splitters_[first].data(), size}, first);
+            }
+        }
+        if (pays) {
+            levels_.push_back({WordTree(digests), std::move(shared)});
+        }
+        return pays;
+    }
+
+    /// The range of each of the `tied` records is, so far, the first of the cluster that it ties with.
+    [[gnu::noinline]] void break_ties(Routed& routed, std::size_t* tied, std::size_t ties) const {
+        std::uint64_t digests[stride]{};
+        std::size_t ranks[stride];
+        for (const Level* level = levels_.data() + 1; ties != 0; ++level) {
+            const bool is_past_last = level == levels_.data() + levels_.size();
+            std::size_t searched = 0;
+            for (std::size_t i = 0; i < ties; ++i) {
+                const std::string_view key = Record(routed.starts[tied[i]]).cut(cut_);
+                if (std::size_t& range = routed.ranges[tied[i]];
+                    is_past_last || level->shared[range] == no_cluster) {
+                    range = range_from(range, key);
+                } else {
+                    digests[searched] = digest(key, prefix(*level, range), range);
+                    tied[searched++] = tied[i];
+                }
+            }
+            if (searched == 0) {
+                return;
+            }
+            level->tree.rank(digests, searched, ranks);
+            ties = 0;
+            for (std::size_t i = 0; i < searched; ++i) {
+                routed.ranges[tied[ties] = tied[i]] = ranks[i];
+                ties += level->tree.sorted()[ranks[i]] == digests[i];
+            }
+        }
+    }
+
+    /// Compares whole keys, galloping from the first splitter that ties: there is seldom another.
+    [[nodiscard]] std::size_t range_from(std::size_t low, std::string_view key) const {
         std::size_t high = low;
-        for (std::size_t step = 1; high < splitters_.size() && splitters_[high] <= key; step *= 2) {
+        for (std::size_t step = 1; high < splitters_.size() && !sorts_before(key, splitters_[high]);
+             step *= 2) {
             low = high + 1;
             high += step;
         }
-        const std::string* const first = splitters_.data();
+        const std::string_view* const first = splitters_.data();
         return static_cast<std::size_t>(
             std::upper_bound(first + low, first + std::min(high, splitters_.size()), key) - first);
     }
 
     Cut cut_ = Cut::by_group;
-    std::vector<std::string> splitters_;
-    std::string prefix_;
-    std::size_t prefix_size_ = 0;
-    unsigned levels_ = 0;
-    std::vector<std::uint64_t> digests_;
-    std::vector<std::uint64_t> tree_;
+    Buffer bytes_;
+    std::vector<std::string_view> splitters_;
+    std::vector<Level> levels_;
 };
 
 } // namespace mapfold::detail

@@ -36,27 +36,18 @@ public:
             close();
             order_ = order;
         }
-        const char* at = records.data();
-        const char* const end = at + records.size();
-        const Cut cut = router_->cut();
+        const char* const end = records.data() + records.size();
         std::size_t total = 0;
-        std::uint64_t digests[stride]{};
-        while (at != end) {
-            const char* starts[stride + 1];
-            std::size_t count = 0;
-            for (; count < stride && at != end; ++count) {
-                const Record record(starts[count] = at);
-                digests[count] = router_->digest(record.cut(cut));
-                at = record.end();
-            }
-            starts[count] = at;
-            std::size_t ranges[stride];
-            router_->route(starts, digests, count, ranges);
+        Router::Routed routed;
+        for (const char* at = records.data(); at != end; at = routed.starts[routed.count]) {
+            router_->route(at, end, routed);
+            const std::size_t count = routed.count;
             for (std::size_t i = 0; i < count; ++i) {
-                __builtin_prefetch(tips_[ranges[i]].at, 1);
+                __builtin_prefetch(tips_[routed.ranges[i]].at, 1);
             }
             for (std::size_t i = 0; i < count; ++i) {
-                put(ranges[i], starts[i], static_cast<std::size_t>(starts[i + 1] - starts[i]));
+                put(routed.ranges[i], routed.starts[i],
+                    static_cast<std::size_t>(routed.starts[i + 1] - routed.starts[i]));
             }
             total += count;
         }
@@ -94,8 +85,6 @@ private:
         std::uint32_t records = 0;
     };
 
-    /// How many records go through each step of `add` together.
-    static constexpr std::size_t stride = 8 * Router::width;
     /// `copy_padded` may write this far past a block's last record.
     static constexpr std::size_t overrun = 32;
 

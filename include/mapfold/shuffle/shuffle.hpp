@@ -100,8 +100,8 @@ private:
 
     std::size_t range_count() {
         const std::uint64_t ideal_bytes = std::min(256 * kibibyte, workspace_->budget.sorting() / 16);
-        const std::uint64_t wanted =
-            std::min({expected_bytes_ / ideal_bytes, allowance() / (8 * kibibyte), std::uint64_t{2048}});
+        const std::uint64_t wanted = std::min({expected_bytes_ / ideal_bytes, allowance() / (8 * kibibyte),
+                                               std::uint64_t{Router::most_ranges}});
         return std::bit_floor(std::max<std::size_t>(wanted, 16));
     }
 
