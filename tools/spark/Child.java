@@ -14,10 +14,11 @@ import org.apache.spark.SparkEnv;
 import org.apache.spark.SparkFiles;
 import org.apache.spark.TaskContext;
 import org.apache.spark.TaskContext$;
+import org.apache.spark.util.ShutdownHookManager;
 import org.apache.spark.util.TaskCompletionListener;
 import org.apache.spark.util.Utils;
 
-/** The job's program, running for one attempt at a task. It never outlives the attempt. */
+/** The job's program, running for one attempt at a task. It is killed when the attempt ends. */
 final class Child {
     interface Feed {
         void writeTo(OutputStream input) throws IOException;
@@ -36,6 +37,8 @@ final class Child {
     final File folder = new File(Utils.getLocalDir(SparkEnv.get().conf()), "mapfold-" + UUID.randomUUID());
     private final File log = new File(folder, "log");
     private final TaskContext context = TaskContext.get();
+    /** An executor that exits does not wait for its tasks to end. */
+    private final Thread atExit = new Thread(() -> this.process.destroyForcibly());
     private Process process;
     private DataInputStream output;
     private Thread feeder;
@@ -55,6 +58,7 @@ final class Child {
         feeder = new Thread(() -> feedAndWatch(feed), "mapfold feeder");
         feeder.setDaemon(true);
         feeder.start();
+        Runtime.getRuntime().addShutdownHook(atExit);
         // What the program prints before run_main is passed over.
         for (int matched = 0, next; matched < GREETING.length();) {
             if ((next = output.read()) < 0) {
@@ -132,6 +136,9 @@ final class Child {
             }
         }
         Utils.deleteRecursively(folder);
+        if (!ShutdownHookManager.inShutdown()) {
+            Runtime.getRuntime().removeShutdownHook(atExit);
+        }
     }
 
     private String lastWords() throws IOException {

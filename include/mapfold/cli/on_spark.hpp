@@ -23,14 +23,11 @@ namespace mapfold::detail {
 [[gnu::cold]] int serve_task(const Program& program, auto perform) {
     std::optional<Task> task;
     try {
-        std::vector<char*> argv;
-        for (std::string& argument : task.emplace().arguments) {
-            argv.push_back(argument.data());
-        }
-        Options options = ArgumentParser(program).parse(static_cast<int>(argv.size()), argv.data()).options;
-        task->adapt(options);
+        std::vector<char*> argv = as_argv(task.emplace().arguments);
+        Invocation call = ArgumentParser(program).parse(static_cast<int>(argv.size() - 1), argv.data());
+        task->adapt(call.options);
         try {
-            perform(*task, options);
+            perform(*task, call.options);
         } catch (...) {
             rethrow_at({});
         }

@@ -63,7 +63,7 @@ public:
         // A block that straddles two ranges goes to both, so there should be many blocks to a part.
         const std::size_t share = is_ranged ? piles.bytes() / 16 : workspace.budget.parts();
         block_size_ = std::clamp<std::size_t>(share / parts_, 256, mebibyte);
-        blocks_.resize(task_.sharing == Sharing::by_partitioner ? parts_ : 1);
+        blocks_ = std::vector<Buffer>(task_.sharing == Sharing::by_partitioner ? parts_ : 1);
         Grouper grouper(workspace);
         for (const Pile& pile : piles.piles) {
             grouper.visit(pile, [&](const Groups& groups) { deal(groups, chooser); });

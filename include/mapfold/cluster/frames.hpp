@@ -72,6 +72,13 @@ public:
         return __builtin_bswap64(load<std::uint64_t>(take(8).data()));
     }
     [[gnu::noinline]] std::string_view text() { return take(number()); }
+    [[gnu::cold, gnu::noinline]] std::vector<std::string> texts() {
+        std::vector<std::string> values;
+        for (std::uint64_t left = number(); left > 0; --left) {
+            values.emplace_back(text());
+        }
+        return values;
+    }
     [[nodiscard]] std::string_view rest() const { return bytes_; }
 
 private:

@@ -41,7 +41,7 @@ public:
 
     /// `writers` is how many tasks write a file for each of the `routes`.
     Totals(std::size_t writers, std::size_t routes) : writers_(writers) {
-        stats.parts.resize(writers * routes);
+        stats.parts = std::vector<PartStats>(writers * routes);
     }
 
     [[gnu::cold]] void add(FieldReader in) {
@@ -50,10 +50,7 @@ public:
         }
         stats.partitioner = in.text();
         stats.combined = in.number() != 0;
-        stats.assumed_lawful.resize(in.number());
-        for (std::string& combiner : stats.assumed_lawful) {
-            combiner = in.text();
-        }
+        stats.assumed_lawful = in.texts();
         const std::uint64_t routes = in.number();
         for (std::size_t route = 0; route < routes; ++route) {
             stats.parts.at(route * writers_ + written_) = {std::string(in.text()), in.number(), in.number(),

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <mapfold/io/folder.hpp>
-#include <mapfold/record/stable_hash.hpp>
 
 #include <sys/wait.h>
 
@@ -35,15 +34,21 @@ inline std::string environment(const char* name) {
     return {};
 }
 
+/// As `execv` and `getopt` take them. They point into `arguments`.
+[[gnu::cold, gnu::noinline]] inline std::vector<char*> as_argv(const std::vector<std::string>& arguments) {
+    std::vector<char*> argv(arguments.size() + 1);
+    for (std::size_t i = 0; i < arguments.size(); ++i) {
+        argv[i] = const_cast<char*>(arguments[i].c_str());
+    }
+    return argv;
+}
+
 /// A program started without a shell. It is waited for when this is destroyed.
 class Child {
 public:
     /// `output` gets both of its output streams.
     [[gnu::cold]] Child(const std::vector<std::string>& arguments, int input, int output) {
-        std::vector<char*> argv(arguments.size() + 1);
-        for (std::size_t i = 0; i < arguments.size(); ++i) {
-            argv[i] = const_cast<char*>(arguments[i].c_str());
-        }
+        const std::vector<char*> argv = as_argv(arguments);
         if ((id_ = ::fork()) < 0) {
             fail_to("start", arguments[0]);
         }
@@ -113,12 +118,12 @@ public:
             return given;
         }
         const std::string kept = joined(
-            {cache_folder(), "/driver-", std::to_string(stable_hash(std::string_view(everything))), ".jar"});
+            {cache_folder(), "/driver-", std::to_string(std::hash<std::string>{}(everything)), ".jar"});
         if (!exists(kept)) {
             run_tool(compile);
             // Under a name of its own until it is whole, since another job may be doing the same.
             const std::string fresh = joined({kept, ".", name_of(folder_)});
-            compile.resize(1);
+            compile.erase(compile.begin() + 1, compile.end());
             add_words(compile, {"sun.tools.jar.Main", "cf", fresh, "-C", file("classes"), "."});
             run_tool(compile);
             if (std::rename(fresh.c_str(), kept.c_str()) != 0) {

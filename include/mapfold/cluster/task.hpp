@@ -4,8 +4,6 @@
 #include <mapfold/cluster/exchange.hpp>
 #include <mapfold/cluster/report.hpp>
 
-#include <charconv>
-
 namespace mapfold::detail {
 
 /// A task's only argument. The job's own arguments come on standard input, where no locale can change them.
@@ -54,7 +52,7 @@ public:
             sum.records_out += parts[part].records_out;
             sum.bytes += parts[part].bytes;
         }
-        parts.resize(files_.size());
+        parts.erase(parts.begin() + std::ssize(files_), parts.end());
         for (std::size_t route = 0; route < files_.size(); ++route) {
             parts[route] = std::move(files_[route].stats);
         }
@@ -89,9 +87,7 @@ public:
     [[gnu::cold]] Task()
         : in_(File::duplicate(STDIN_FILENO, "standard input")),
           out_(File::duplicate(STDOUT_FILENO, "the pipe to Spark")), fields_(greet()), assignment_(fields_) {
-        for (std::uint64_t left = fields_.number(); left > 0; --left) {
-            arguments.emplace_back(fields_.text());
-        }
+        arguments = fields_.texts();
     }
 
     /// The command line that the job was submitted with.
@@ -111,7 +107,10 @@ public:
     [[nodiscard, gnu::cold]] std::vector<InputFile> files_of(std::size_t input) const {
         std::vector<InputFile> files;
         if (input == assignment_.input) {
-            files.push_back(split());
+            files.push_back({.path = assignment_.file,
+                             .is_stream = true,
+                             .is_relayed = true,
+                             .start = assignment_.start});
         }
         return files;
     }
@@ -127,17 +126,15 @@ public:
 
     /// Lines are counted from the start of the split. Only the driver can count those before it, so the
     /// number in a message "file:line: cause" is sent by itself.
-    [[gnu::cold]] void fail(std::string_view message) const {
-        const std::string place = joined({split().name(), ":"});
+    [[gnu::cold]] void fail(const char* message) const {
+        const std::string place = joined({printable_path(assignment_.file), ":"});
         std::uint64_t line = 0;
-        if (assignment_.start != 0 && message.starts_with(place)) {
-            const char* const end = message.data() + message.size();
-            if (const char* const after = std::from_chars(message.data() + place.size(), end, line).ptr;
-                line != 0) {
-                message = {after, end};
-            }
+        if (assignment_.start != 0 && std::string_view(message).starts_with(place)) {
+            char* after = nullptr;
+            line = std::strtoull(message + place.size(), &after, 10);
+            message = line != 0 ? after : message;
         }
-        FieldWriter().text(line != 0 ? place : "").number(line).text(message).send(out_, Tag::failure);
+        FieldWriter().text(place).number(line).text(message).send(out_, Tag::failure);
     }
 
 private:
@@ -146,10 +143,6 @@ private:
         // It marks where the frames start, and tells that the program could start at all.
         out_.write("\x01mapfold\n");
         return first_frame_.expect(in_);
-    }
-
-    [[nodiscard]] InputFile split() const {
-        return {.path = assignment_.file, .is_stream = true, .is_relayed = true, .start = assignment_.start};
     }
 
     [[gnu::cold]] void report(RunStats& stats, const std::string& rejects_path) const {
