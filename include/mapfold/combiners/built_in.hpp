@@ -85,8 +85,10 @@ struct BuiltIn {
         return state;
     }
 
-    template <class State>
-    static constexpr auto finish(State state) {
+    /// Not by value: g++ 12 cannot evaluate a move out of a parameter that holds a short string.
+    template <class Given, class State = std::remove_cvref_t<Given>>
+    static constexpr auto finish(Given&& given) {
+        State state = std::forward<Given>(given);
         if constexpr (!Optional<State>) {
             return state.result();
         } else if constexpr (AnswersForNone<element_t<State>>) {

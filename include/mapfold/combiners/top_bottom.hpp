@@ -34,12 +34,32 @@ struct Leaders {
     }
 
     constexpr std::vector<Item> result() {
-        std::sort_heap(heap.begin(), heap.end(), is_stronger);
+        for (std::size_t size = heap.size(); size > 1; --size) {
+            move_weakest_to(size - 1);
+        }
         return std::move(heap);
     }
 
 private:
-    static constexpr auto is_stronger = [](const Item& a, const Item& b) { return outranks<Toward>(a, b); };
+    // The heap is kept by swaps, since g++ 12 cannot evaluate `std::push_heap` on short strings.
+
+    [[nodiscard]] constexpr bool is_stronger(std::size_t a, std::size_t b) const {
+        const Item& first = heap[a]; // a std::vector<bool> may hand out proxies
+        const Item& second = heap[b];
+        return outranks<Toward>(first, second);
+    }
+
+    /// Leaves the items before `last` a heap.
+    constexpr void move_weakest_to(std::size_t last) {
+        std::ranges::swap(heap[0], heap[last]);
+        for (std::size_t at = 0, child = 1; child < last; at = child, child = 2 * at + 1) {
+            child += static_cast<std::size_t>(child + 1 < last && is_stronger(child, child + 1));
+            if (!is_stronger(at, child)) {
+                break;
+            }
+            std::ranges::swap(heap[at], heap[child]);
+        }
+    }
 
     constexpr bool make_room_for(const auto& value) {
         if (heap.size() < N) {
@@ -48,14 +68,16 @@ private:
         if (N == 0 || !outranks<Toward>(value, std::as_const(heap).front())) {
             return false;
         }
-        std::pop_heap(heap.begin(), heap.end(), is_stronger);
+        move_weakest_to(heap.size() - 1);
         heap.pop_back();
         return true;
     }
 
-    constexpr void push(Item item) {
+    constexpr void push(Item&& item) {
         heap.push_back(std::move(item));
-        std::push_heap(heap.begin(), heap.end(), is_stronger);
+        for (std::size_t at = heap.size() - 1; at != 0 && is_stronger((at - 1) / 2, at); at = (at - 1) / 2) {
+            std::ranges::swap(heap[at], heap[(at - 1) / 2]);
+        }
     }
 };
 

@@ -76,7 +76,7 @@ template <class K, class V>
         if (!a && !b) {
             return;
         }
-        if (!a || !b || !nearly_equal(a->key, b->key) || !nearly_equal(a->value, b->value)) {
+        if (!a || !b || !detail::nearly_equal(a->key, b->key) || !detail::nearly_equal(a->value, b->value)) {
             throw Error(
                 joined({"--verify: one run gives ", show(a),
                         ", but another, with other splits and the combiner held back, gives ", show(b),

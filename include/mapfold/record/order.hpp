@@ -16,7 +16,8 @@ struct Descending {
     T value{};
 
     constexpr Descending() = default;
-    constexpr Descending(T ascending) : value(std::move(ascending)) {}
+    constexpr Descending(const T& ascending) : value(ascending) {}
+    constexpr Descending(T&& ascending) : value(std::move(ascending)) {}
 
     friend constexpr bool operator==(const Descending&, const Descending&) = default;
 };
@@ -51,10 +52,18 @@ constexpr T from_ordered_bits(bits_t<T> bits) {
     return std::bit_cast<T>(bits ^ (((bits >> top) - 1) | Bits{1} << top));
 }
 
+struct Compare {
+    template <class A, class B>
+    constexpr std::strong_ordering operator()(const A& a, const B& b) const;
+};
+
 /// Strings by unsigned bytes, numbers by value, an empty optional first, the rest part by part.
 /// `B` is `A`, or differs from it only in which strings are views.
+/// An object, so that no function of the same name beside a user's type can take its place.
+inline constexpr Compare compare{};
+
 template <class A, class B>
-constexpr std::strong_ordering compare(const A& a, const B& b) {
+constexpr std::strong_ordering Compare::operator()(const A& a, const B& b) const {
     if constexpr (Reversed<A>) {
         return compare(b.value, a.value);
     } else if constexpr (Represented<A>) {

@@ -73,7 +73,11 @@ constexpr To reshape(const From& x) {
     } else if constexpr (Reversed<To>) {
         return reshape<representation_t<To>>(x.value);
     } else if constexpr (Optional<To>) {
-        return x ? To(reshape<element_t<To>>(*x)) : To();
+        // Not `?:`, which g++ 12 cannot evaluate for short strings.
+        if (x) {
+            return To(reshape<element_t<To>>(*x));
+        }
+        return To();
     } else if constexpr (Array<To>) {
         To items{};
         for (std::size_t i = 0; i < items.size(); ++i) {
@@ -96,12 +100,16 @@ template <class S>
 class Owning : public S {
 public:
     constexpr Owning() : S{} {}
-    constexpr Owning(const S& viewing) : S{}, fields_(reshape<Fields>(viewing)) { point(); }
+    constexpr Owning(const S& viewing) : S{} {
+        fields_ = reshape<Fields>(viewing);
+        point();
+    }
     constexpr Owning(const Owning& other) : S{}, fields_(other.fields_) { point(); }
     constexpr Owning(Owning&& other) noexcept : S{}, fields_(std::move(other.fields_)) { point(); }
     constexpr ~Owning() = default;
 
-    constexpr Owning& operator=(Owning other) noexcept {
+    constexpr Owning& operator=(const Owning& other) { return *this = Owning(other); }
+    constexpr Owning& operator=(Owning&& other) noexcept {
         fields_ = std::move(other.fields_);
         point();
         return *this;

@@ -138,8 +138,10 @@ template <class T>
         return Representation<T>::from(parse_with<representation_t<T>>(text, read_number));
     } else if constexpr (Optional<T>) {
         using Result = std::optional<decltype(parse_with<element_t<T>>(text, read_number))>;
-        const bool absent = (Text<element_t<T>> ? text : trim(text)).empty();
-        return absent ? Result() : Result(parse_with<element_t<T>>(text, read_number));
+        if ((Text<element_t<T>> ? text : trim(text)).empty()) {
+            return Result();
+        }
+        return Result(parse_with<element_t<T>>(text, read_number));
     } else if constexpr (Text<T>) {
         return T(text);
     } else if constexpr (Enum<T>) {

@@ -75,13 +75,17 @@ constexpr void write_text(Out& out, const T& x, std::string_view separator = "\t
     });
 }
 
-/// `x` as a message shows it: `north`, or `(north, 1950)`.
-template <class T>
-[[gnu::cold]] std::string describe(const T& x) {
-    std::string text;
-    write_text(text, x, ", ");
-    return cell_count<T>() == 1 ? printable(text) : joined({"(", printable(text), ")"});
-}
+struct Describe {
+    template <class T>
+    [[gnu::cold]] std::string operator()(const T& x) const {
+        std::string text;
+        write_text(text, x, ", ");
+        return cell_count<T>() == 1 ? printable(text) : joined({"(", printable(text), ")"});
+    }
+};
+
+/// `x` as a message shows it: `north`, or `(north, 1950)`. An object, as `compare` is.
+inline constexpr Describe describe{};
 
 [[noreturn, gnu::cold, gnu::noinline]] inline void refuse_cell(std::string_view text) {
     const bool breaks_line = text.find_first_of("\n\r") != std::string_view::npos;
