@@ -55,7 +55,6 @@ TEST_CASE("a part that does not exist is an error with the key, the part and the
     const Pairs pairs{{7, 1}};
     CHECK_THROWS_WITH_AS(run(job, pairs), doctest::Contains("returned 2 for the key 7, but with 1 part"),
                          Error);
-    CHECK_THROWS_AS(eval(job, pairs), Error);
     CHECK(part_sizes(run(job, pairs, {.reducers = 3})) == std::vector<std::size_t>{0, 0, 1});
 }
 

@@ -29,11 +29,36 @@ constexpr array second_map{pair{1950, 25}, pair{1950, 15}, pair{1950, 30}};
 constexpr auto collect = reduce([](const auto& /*key*/, auto values) { return ranges::to_vector(values); });
 constexpr auto same = map([](auto key, auto value) { return pair{key, value}; });
 
+struct Named {
+    string_view name;
+    int number;
+};
+
+struct Score {
+    int points;
+};
+
+// Functions that a user might well have, with the names of two of the library's own.
+[[maybe_unused]] constexpr bool compare(const Score& a, const Score& b) { return a.points > b.points; }
+[[maybe_unused]] void describe(const Score& /*score*/) {}
+
 } // namespace
 
 static_assert(eval(tail, first_map) == Pairs<int, int>{{1950, 20}});
 static_assert(eval(tail, second_map) == Pairs<int, int>{{1950, 30}});
 static_assert(eval(tail, first_map, second_map) == Pairs<int, int>{{1950, 30}});
+
+static_assert(eval(tail, {pair{1950, 0}, pair{1950, 20}}, {pair{1950, 15}}) == Pairs<int, int>{{1950, 20}});
+
+// There are no parts, so a partitioner that needs several is no obstacle.
+static_assert(eval(map | partition<[](int, std::size_t n) { return 1 + 7 % (n - 1); }>, first_map).size()
+              == 3);
+
+static_assert(eval(map | combine<Min>, {pair{0, Score{2}}, pair{0, Score{1}}})[0].second.points == 1);
+
+static_assert(eval(map | route<"a", "b">([](const int&, const bool& late) -> const bool& { return late; }),
+                   {pair{1, true}})
+              == Pairs<int, bool>{{1, true}});
 
 // Numbers in a key sort as numbers.
 static_assert(eval(map | sort_values, array{tuple{7, 10, 0}, tuple{7, 9, 0}, tuple{7, -2, 0}})
@@ -49,6 +74,30 @@ static_assert(Job<Hottest> && Job<decltype(tail)> && !Job<decltype(combine<Max> 
 static_assert(std::same_as<job_key_t<Hottest>, tuple<string_view, int>>
               && std::same_as<job_value_t<Hottest>, double>);
 static_assert(decltype(boost::hana::length(stages(tail)))::value == 4);
+
+// g++ 12 evaluates a short string only if it is never moved out of a by-value parameter or a `?:`.
+#ifndef __clang__
+constexpr auto by_letter(auto make) {
+    return map([make](string_view letter) { return pair{0, make(letter)}; });
+}
+constexpr array letters{"b", "c", "a"};
+constexpr auto plainly = by_letter([](string_view letter) { return letter; });
+
+static_assert(eval(plainly | combine<Max>, letters)[0].second == "c");
+static_assert(eval(plainly | combine<Top<2>>, letters)[0].second[1] == "b");
+static_assert(
+    eval(by_letter([](string_view s) { return Descending(s); }) | sort_values, letters)[0].second.value
+    == "c");
+static_assert(
+    eval(by_letter([](string_view s) { return Named{s, 1}; }) | combine<Min>, letters)[0].second.name == "a");
+static_assert(eval(columns<int, std::optional<string>>(',') | map, {"1,x"})[0].second == "x");
+static_assert(eval(map<pair<string, int>, std::optional<string_view>>([](string_view letter, auto& emit) {
+                       emit({letter, 1}, letter);
+                   }),
+                   letters)[0]
+                  .second
+              == "a");
+#endif
 
 TEST_CASE("a mapper returns a pair, an optional pair or a range of pairs") {
     const array text{"b a", "", "a"};
@@ -109,9 +158,31 @@ TEST_CASE("a group is one reduce call, in the order of the key's other fields") 
     CHECK(eval(map | group<KeyField<1>> | times, visits)
           == Pairs<string, std::vector<int>>{{"u1", {2, 9, 10}}, {"u2", {1}}});
 
+    const auto earliest =
+        reduce([](string_view, auto rows) { return rows.empty() ? -1 : std::get<1>(rows.begin()->first); });
+    CHECK(eval(map | group<KeyField<1>> | earliest, visits) == Pairs<string, int>{{"u1", 2}, {"u2", 1}});
+
     const auto sizes = reduce([](string_view, auto rows) { return rows.size(); });
     const array text{pair{"a\tx", 0}, pair{"a\1", 0}, pair{"a", 0}};
     CHECK(eval(map | group<KeyField<1>> | sizes, text) == Pairs<string, std::size_t>{{"a", 2}, {"a\1", 1}});
+}
+
+TEST_CASE("a struct with views in one result is the same struct to the next job") {
+    const auto first = eval(map | sort_values, {pair{Named{"a", 1}, 0}, pair{Named{"a", 2}, 0}});
+    const auto sizes = reduce([](auto /*name*/, auto rows) { return rows.size(); });
+    CHECK(eval(map | group<KeyField<1>> | sizes, first) == Pairs<string, std::size_t>{{"a", 2}});
+}
+
+TEST_CASE("the elements of a vector of bool are given as bool") {
+    std::vector flags{true, false, true};
+    const auto job = map([](auto flag) { return pair{flag, 1}; }) | combine<Count>;
+    CHECK(eval(job, flags)[1].second == 2);
+}
+
+TEST_CASE("the sides of a join may differ in which strings are views") {
+    const array left{pair{string("k"), 1}};
+    const array right{pair{string_view("k"), 2}};
+    CHECK(eval(join(same, same), inputs(left, right)) == Pairs<string, pair<int, int>>{{"k", {1, 2}}});
 }
 
 TEST_CASE("joins pair each left value with each right one, and unions follow one another") {

@@ -67,6 +67,12 @@ auto run(const J& job, Input&& input, const Options& options = {}) {
     return detail::run_on(job, options, input);
 }
 
+/// The same for elements written in braces.
+template <Job J, class Element>
+auto run(const J& job, std::initializer_list<Element>&& input, const Options& options = {}) {
+    return detail::run_on(job, options, input);
+}
+
 /// The same for a job with several inputs.
 template <Job J, detail::RunInput... Each>
 auto run(const J& job, Inputs<Each...> given, const Options& options = {}) {

@@ -54,10 +54,13 @@ private:
         } else if constexpr (PipedStream<Stream>) {
             drive(stream.upstream, stream.sink(std::move(sink)));
         } else if constexpr (LookedUpStream<Stream>) {
+            using Right = decltype(stream.right);
             const auto rows = rows_of(stream.right);
-            drive(stream.left, stream.sink(Table<decltype(stream.right)>{&rows}, std::move(sink)));
+            const Table<Right> table{in_order<Shape<key_t<Right>, value_t<Right>>>(rows)};
+            drive(stream.left, stream.sink(table, std::move(sink)));
         } else if constexpr (RoundStream<Stream>) {
-            reduce_rows(stream, rows_of(stream.upstream), reduce_sink(stream, std::move(sink)));
+            reduce_rows<typename Stream::Shape>(rows_of(stream.upstream),
+                                                reduce_sink(stream, std::move(sink)));
         } else {
             boost::hana::unpack(stream.sides, [&](const auto&... sides) { (this->drive(sides, sink), ...); });
         }
@@ -69,54 +72,60 @@ private:
     template <class Stream>
     constexpr Rows<Stream> rows_of(const Stream& stream) {
         Rows<Stream> rows;
-        drive(stream, [&](Context&, const key_t<Stream>& key, const value_t<Stream>& value) {
-            rows.push_back({own(key), own(value), task_});
+        // The sides of a join may differ in which of a key's strings are views.
+        drive(stream, [&](Context&, const auto& key, const value_t<Stream>& value) {
+            rows.push_back({reshape<owned_t<key_t<Stream>>>(key), own(value), task_});
         });
         return rows;
     }
 
     template <class Stream>
     struct Table {
-        const Rows<Stream>* rows;
+        std::vector<const typename Rows<Stream>::value_type*> rows;
 
         constexpr void find(const auto& key, auto found) const {
-            for (const auto& row : *rows) {
-                if (compare(row.key, key) == 0) {
-                    found(view_as<value_t<Stream>>(row.value));
-                }
+            const auto is_before = [&](const auto* row) { return compare(row->key, key) < 0; };
+            for (auto row = std::partition_point(rows.begin(), rows.end(), is_before);
+                 row != rows.end() && compare((*row)->key, key) == 0; ++row) {
+                found(view_as<value_t<Stream>>((*row)->value));
             }
         }
     };
 
-    template <RoundStream R, class Row>
-    constexpr void reduce_rows(const R& round, const std::vector<Row>& rows, auto reducer) {
-        using S = typename R::Shape;
-        using K = typename S::Key;
-        const auto group_order = [](const Row* a, const Row* b) {
-            return compare(leading_fields<S::group_fields>(view_as<K>(a->key)),
-                           leading_fields<S::group_fields>(view_as<K>(b->key)));
-        };
+    template <class S>
+    static constexpr auto group_order(const auto* a, const auto* b) {
+        return compare(leading_fields<S::group_fields>(view_as<typename S::Key>(a->key)),
+                       leading_fields<S::group_fields>(view_as<typename S::Key>(b->key)));
+    }
+
+    template <class S, class Row>
+    static constexpr std::vector<const Row*> in_order(const std::vector<Row>& rows) {
         std::vector<const Row*> sorted(rows.size(), nullptr);
         std::transform(rows.begin(), rows.end(), sorted.begin(), [](const Row& row) { return &row; });
-        std::sort(sorted.begin(), sorted.end(), [&](const Row* a, const Row* b) {
-            auto order = group_order(a, b);
+        std::sort(sorted.begin(), sorted.end(), [](const Row* a, const Row* b) {
+            auto order = group_order<S>(a, b);
             order = order == 0 && S::groups ? compare(a->key, b->key) : order;
             order = order == 0 && S::sorts_values ? compare(a->value, b->value) : order;
             return order == 0 ? a < b : order < 0;
         });
+        return sorted;
+    }
+
+    template <class S, class Row>
+    constexpr void reduce_rows(const std::vector<Row>& rows, auto reducer) {
+        const auto sorted = in_order<S>(rows);
         ++task_;
         context_.set_index(0);
         for (auto first = sorted.begin(); first != sorted.end();) {
             const auto last = std::find_if(first, sorted.end(),
-                                           [&](const Row* row) { return group_order(*first, row) != 0; });
-            reduce_group(round, first, last, reducer);
+                                           [&](const Row* row) { return group_order<S>(*first, row) != 0; });
+            reduce_group<S>(first, last, reducer);
             first = last;
         }
     }
 
-    template <RoundStream R>
-    constexpr void reduce_group(const R& round, auto first, auto last, auto& reducer) {
-        using S = typename R::Shape;
+    template <class S>
+    constexpr void reduce_group(auto first, auto last, auto& reducer) {
         using Cursor = ArrayCursor<typename S::Item>;
         const typename S::Key group = view_as<typename S::Key>((*first)->key);
         const auto& key = leading_fields<S::group_fields>(group);
@@ -124,17 +133,11 @@ private:
         while (first != last) {
             const typename S::Key whole = view_as<typename S::Key>((*first)->key);
             typename S::Value value = next_value<S>(first, last);
-            if constexpr (S::partitions_records) {
-                round.part_of(1, whole, value);
-            }
             if constexpr (S::groups) {
                 items.push_back({{whole, std::move(value)}});
             } else {
                 items.push_back({std::move(value)});
             }
-        }
-        if constexpr (!S::partitions_records && !NeverFails<typename S::Partitioner>) {
-            round.part_of(1, key);
         }
         if constexpr (S::combines && !S::groups) {
             reducer(context_, key, std::move(items[0].item));
@@ -214,13 +217,21 @@ constexpr auto evaluate(const Stream& stream, auto splits) {
 } // namespace detail
 
 /// Runs a job on one thread, while compiling if need be. Each range is one map task.
-/// Returns a `std::vector` of pairs in the order of the reducer's keys.
+/// Returns a `std::vector` of pairs in the order of the reducer's keys. There are no parts, so no partitioner
+/// is called.
 template <Job J, detail::Iterable First, detail::Iterable... More>
 constexpr auto eval(const J& job, First&& first, More&&... more) {
     return detail::evaluate(
         detail::plan<detail::ForEach<detail::range_of_t<First>>>(job),
         detail::SplitsOfOne<std::remove_reference_t<First>, std::remove_reference_t<More>...>{
             {first, more...}});
+}
+
+/// The same for splits written in braces.
+template <Job J, class First, class... More>
+constexpr auto eval(const J& job, std::initializer_list<First>&& first,
+                    std::initializer_list<More>&&... more) {
+    return mapfold::eval(job, first, more...);
 }
 
 /// The same for a job with several inputs.

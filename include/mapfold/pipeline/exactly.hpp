@@ -71,19 +71,23 @@ template <class To, class From>
                          }) {
         return make_fields<To>([&]<std::size_t I> { return exactly<field_t<I, To>>(std::get<I>(x)); });
     } else if constexpr (Optional<To> && Optional<From>) {
-        return x ? To(exactly<element_t<To>>(*x)) : To();
+        if (x) {
+            return To(exactly<element_t<To>>(*x));
+        }
+        return To();
     } else if constexpr (Optional<To> && !std::same_as<From, std::nullopt_t>) {
         return To(exactly<element_t<To>>(x));
     } else if constexpr (Reversed<To> && Reversed<From>) {
         return exactly<To>(x.value);
     } else if constexpr (Reversed<To>) {
         return To(exactly<representation_t<To>>(x));
-    } else if constexpr (Floating<From> && Scalar<To> && (!Floating<To> || sizeof(To) < sizeof(From))) {
+    } else if constexpr (std::floating_point<From> && Scalar<To>
+                         && (!Floating<To> || sizeof(To) < sizeof(From))) {
         return refuse_argument<Mistake::emit_rounds, To, From>();
     } else if constexpr (!std::convertible_to<const From&,
                                               std::conditional_t<Text<To>, std::string_view, To>>) {
         return refuse_argument<Mistake::emit_type, To, From>();
-    } else if constexpr (std::is_arithmetic_v<To> && Number<From>) {
+    } else if constexpr (Scalar<To> && Number<From>) {
         return exact_number<To>(x);
     } else {
         return To(x);
@@ -94,27 +98,26 @@ template <class To, class From>
 template <class T>
 struct BracedField {
     T value;
-    constexpr BracedField(const auto& given) : value(exactly<T>(given)) {}
+    // g++ 12 cannot evaluate a member string that is built in place by a call.
+    constexpr BracedField(const auto& given) : value(std::move(exactly<T>(given))) {}
 };
 
 /// The parameter that takes `{a, b}` for a pair or a tuple.
 template <template <class...> class Holder, class... Fields>
 struct Braced<Holder<Fields...>> {
     template <class T>
-    using Parameter = std::conditional_t<Product<T> || Collection<T>, T, BracedField<T>>;
+    using Parameter = std::conditional_t<Product<T> || Collection<T>, const T&, BracedField<T>&&>;
 
     Holder<Fields...> fields;
 
-    constexpr Braced(Parameter<Fields>... given) : fields(unwrap(std::move(given))...) {}
+    constexpr Braced(Parameter<Fields>... given) : fields(unwrap(given)...) {}
 
 private:
-    static constexpr auto unwrap(auto given) {
-        if constexpr (is_instance<decltype(given), BracedField>) {
-            return std::move(given.value);
-        } else {
-            return given;
-        }
+    template <class T>
+    static constexpr T&& unwrap(BracedField<T>& given) {
+        return std::move(given.value);
     }
+    static constexpr const auto& unwrap(const auto& given) { return given; }
 };
 
 template <class T>

@@ -25,6 +25,15 @@ struct Held<F, void, Emitter, Arguments...> : std::type_identity<per_thread_t<F,
 template <class F, class Named, class Emitter, class... Arguments>
 using held_t = typename Held<F, Named, Emitter, Arguments...>::type;
 
+template <class Holder, class F>
+constexpr Holder hold(const F& function) {
+    if constexpr (std::is_constructible_v<Holder, const F&>) {
+        return function;
+    } else {
+        return refuse_argument<Mistake::uncopyable_function, Holder, F>();
+    }
+}
+
 template <class T>
 concept PairLike = requires { requires std::tuple_size<T>::value == 2; } && !Array<T>;
 
@@ -86,7 +95,7 @@ template <class F, class Named, class NamedValue, class K, class V, class... Fie
 class MapSink<MapStage<F, Named, NamedValue>, K, V, std::tuple<Fields...>, Next> {
 public:
     constexpr MapSink(const MapStage<F, Named, NamedValue>& stage, Next next)
-        : function_(stage.function), next_(std::move(next)) {}
+        : function_(detail::hold<decltype(function_)>(stage.function)), next_(std::move(next)) {}
 
     [[gnu::always_inline]] constexpr void operator()(Context& context, const Fields&... fields) {
         Emit<K, V, Next> emit(context, next_);

@@ -20,9 +20,11 @@ enum class Mistake : std::uint8_t {
     mapper_parameters,
     emitting_mapper_parameters,
     mapper_result,
+    uncopyable_function,
     field_past_key,
     value_partitioner_with_combine,
     group_not_leading,
+    group_key_type,
     group_past_key,
     partitioner_outside_group,
     value_partitioner_with_group,
@@ -80,6 +82,9 @@ constexpr auto reported() {
     static_assert(
         M != Mistake::mapper_result,
         "mapfold: the f of map(f) must return a std::pair{key, value}, an optional pair or a range of pairs");
+    static_assert(M != Mistake::uncopyable_function,
+                  "mapfold: a mutable mapper or reducer is copied for each thread; drop mutable, or capture "
+                  "only what can be copied");
     static_assert(M != Mistake::field_past_key,
                   "mapfold: KeyField asks for a field past the key's last field; fields count from 1");
     static_assert(M != Mistake::value_partitioner_with_combine,
@@ -87,6 +92,9 @@ constexpr auto reported() {
                   "that it might send to different parts; take (key, n), or drop combine");
     static_assert(M != Mistake::group_not_leading,
                   "mapfold: a group is a key's leading fields: write group<KeyField<1, B>>");
+    static_assert(
+        M != Mistake::group_key_type,
+        "mapfold: group cuts only a pair, a tuple, a struct or tab-separated text; emit the key as a tuple");
     static_assert(M != Mistake::group_past_key, "mapfold: group asks for a field past the key's last field");
     static_assert(M != Mistake::partitioner_outside_group,
                   "mapfold: the partitioner reaches outside the group's fields, and would scatter a group "
@@ -99,7 +107,7 @@ constexpr auto reported() {
                   "reduce(g) for g(key, value), or reduce<K, V>(g) for g(key, value, emit)");
     static_assert(M != Mistake::reducer_parameters,
                   "mapfold: write reduce(g) where g(key, auto values) returns the new value, or reduce<K, "
-                  "V>(g) for g(key, auto values, auto& emit)");
+                  "V>(g) for g(key, auto values, auto& emit); the key has the type that the mapper gave it");
     static_assert(M != Mistake::route_parameters,
                   "mapfold: the f of route<...>(f) takes (key, value) and returns the index of a name, as an "
                   "integer or an enum");

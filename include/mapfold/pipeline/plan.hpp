@@ -3,6 +3,7 @@
 
 #include <mapfold/pipeline/then_map.hpp>
 #include <mapfold/pipeline/then_shuffle.hpp>
+#include <mapfold/record/owned.hpp>
 
 namespace mapfold::detail {
 
@@ -30,14 +31,25 @@ struct ForEach {
     static constexpr bool suits = Inputs == sizeof...(Known);
 };
 
+/// A mapper is given what a stand-in stands for: a struct in an earlier result, or a vector's `bool`.
+template <class T>
+struct AsGiven : std::type_identity<T> {};
+template <class S>
+struct AsGiven<Owning<S>> : std::type_identity<S> {};
+template <>
+struct AsGiven<std::vector<bool>::reference> : std::type_identity<bool> {};
+
+template <class... Fields>
+using RecordOf = std::type_identity<std::tuple<typename AsGiven<std::remove_cvref_t<Fields>>::type...>>;
+
 template <class Element>
 auto spread_fields() {
     if constexpr (requires { std::tuple_size<Element>::value; } && !Array<Element>) {
         return []<std::size_t... I>(std::index_sequence<I...>) {
-            return std::type_identity<std::tuple<std::remove_cvref_t<std::tuple_element_t<I, Element>>...>>{};
+            return RecordOf<std::tuple_element_t<I, Element>...>{};
         }(std::make_index_sequence<std::tuple_size_v<Element>>{});
     } else {
-        return std::type_identity<std::tuple<Element>>{};
+        return RecordOf<Element>{};
     }
 }
 

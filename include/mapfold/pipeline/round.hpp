@@ -131,7 +131,7 @@ class ReduceSink<ReduceStage<G, Named, NamedValue>, Shape, std::tuple<K, V>, Nex
 
 public:
     constexpr ReduceSink(const ReduceStage<G, Named, NamedValue>& stage, Next next)
-        : function_(stage.function), next_(std::move(next)) {}
+        : function_(detail::hold<decltype(function_)>(stage.function)), next_(std::move(next)) {}
 
     [[gnu::always_inline]] constexpr void operator()(Context& context, const GroupKey& key, auto values) {
         Emit<K, V, Next> emit(context, next_);

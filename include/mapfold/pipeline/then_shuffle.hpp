@@ -53,7 +53,9 @@ constexpr auto operator>>(Stream stream, const GroupStage<Fields>& /*stage*/) {
     constexpr std::size_t count = last_field<Fields>;
     if constexpr (!requires { requires Fields::first == 1; }) {
         return Mistaken<Mistake::group_not_leading>{};
-    } else if constexpr (count > (Product<K> || Text<K> ? most_fields<K>() : 1)) {
+    } else if constexpr (!Product<K> && !Text<K> && most_fields<K>() != 1) {
+        return Mistaken<Mistake::group_key_type>{};
+    } else if constexpr (count > most_fields<K>()) {
         return Mistaken<Mistake::group_past_key>{};
     } else if constexpr (last_field<typename Before::Partitioner> > count) {
         return Mistaken<Mistake::partitioner_outside_group>{};
@@ -120,14 +122,16 @@ constexpr auto finished(Stream stream) {
     }
 }
 
+template <class T>
+concept RouteIndex = Scalar<T> && !Floating<T>;
+
 template <Typed Stream, class F, FixedString... Names>
 constexpr auto operator>>(Stream stream, const RouteStage<F, Names...>& stage) {
     using Last = decltype(finished(stream));
     if constexpr (!Typed<Last>) {
         return Last{};
     } else if constexpr (requires(const key_t<Last>& key, const value_t<Last>& value) {
-                             requires Scalar<decltype(stage.function(key, value))>;
-                             requires !Floating<decltype(stage.function(key, value))>;
+                             requires RouteIndex<std::remove_cvref_t<decltype(stage.function(key, value))>>;
                          }) {
         return Routed<Last, F, Names...>{finished(stream), &stage.function};
     } else {

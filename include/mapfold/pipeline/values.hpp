@@ -6,6 +6,16 @@
 #include <iterator>
 
 namespace mapfold {
+namespace detail {
+
+/// Keeps an element alive for the length of an `iterator->member` expression.
+template <class T>
+struct Arrow {
+    T item;
+    constexpr const T* operator->() const { return &item; }
+};
+
+} // namespace detail
 
 /// A reducer's `values`: a view for range-based `for`, range-v3 and the standard algorithms. Its elements,
 /// and the text that they view, are valid until the reducer returns.
@@ -25,6 +35,7 @@ public:
         constexpr explicit iterator(Cursor cursor) : cursor_(cursor) {}
 
         constexpr value_type operator*() const { return cursor_.read(); }
+        constexpr auto operator->() const { return detail::Arrow<value_type>{cursor_.read()}; }
         constexpr iterator& operator++() {
             cursor_.next();
             return *this;
@@ -46,6 +57,7 @@ public:
     [[nodiscard]] constexpr iterator begin() const { return iterator(first_); }
     [[nodiscard]] constexpr iterator end() const { return iterator(last_); }
     [[nodiscard]] constexpr std::size_t size() const { return size_; }
+    [[nodiscard]] constexpr bool empty() const { return size_ == 0; }
 
     /// There is always one.
     [[nodiscard]] constexpr auto front() const { return first_.read(); }
