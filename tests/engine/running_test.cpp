@@ -137,3 +137,12 @@ TEST_CASE("verify passes a pure job, and catches a mapper that remembers") {
     CHECK_THROWS_WITH_AS(run(impure, std::array{1, 2}, {.threads = 1, .verify = true}), Contains("--verify"),
                          Error);
 }
+
+TEST_CASE("text that must be copied for a reducer to view it stays within the memory limit") {
+    const TempFolder tmp;
+    const auto job =
+        map([](int /*number*/) { return std::pair{0, Descending<std::string_view>("text")}; }) | sort_values;
+    CHECK(run(job, {1, 2}).size() == 2);
+    CHECK_THROWS_WITH_AS(run(job, std::vector<int>(50'000), {.memory = 1 << 20, .tmp = tmp / ""}),
+                         Contains("key 0: the text that its values view does not fit"), Error);
+}

@@ -66,6 +66,9 @@ private:
 
         [[nodiscard, gnu::always_inline]] Item read() const {
             if constexpr (Viewing<Item>) {
+                if (const std::size_t kept = reader->strings_.memory(); kept != 0) [[unlikely]] {
+                    reader->check_kept(kept);
+                }
                 return reader->item(at, reader->strings_);
             } else {
                 Decoder::Strings copied;
@@ -132,6 +135,14 @@ private:
             S::Fold::merge(state, once(at, middle));
         }
         return state;
+    }
+
+    /// Text that is not stored as it reads is copied, and kept until the reducer returns.
+    [[gnu::noinline]] void check_kept(std::size_t bytes) const {
+        if (bytes > workspace_->budget.state()) {
+            throw Error("the text that its values view does not fit in memory; raise --memory, or emit "
+                        "std::string in place of std::string_view");
+        }
     }
 
     /// Large states take turns, so that what fits does not depend on the number of threads.

@@ -16,7 +16,11 @@ public:
     Unescaped& operator=(const Unescaped&) = delete;
     [[gnu::always_inline]] ~Unescaped() { clear(); }
 
-    std::string& add() { return (last_ = new Node{{}, last_})->text; }
+    std::string& add() { return (last_ = new Node{{}, last_, memory()})->text; }
+
+    [[nodiscard]] std::size_t memory() const {
+        return last_ == nullptr ? 0 : last_->memory_before + sizeof(Node) + last_->text.capacity();
+    }
 
     [[gnu::always_inline]] void clear() {
         if (last_ != nullptr) [[unlikely]] {
@@ -28,6 +32,7 @@ private:
     struct Node {
         std::string text;
         Node* before;
+        std::size_t memory_before;
     };
 
     [[gnu::noinline]] static void release(Node* node) {
