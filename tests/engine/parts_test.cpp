@@ -61,8 +61,7 @@ TEST_CASE("a part that does not exist is an error with the key, the part and the
 TEST_CASE("with no partitioner, a group goes to the part of its own fields") {
     const auto job = map | group<KeyField<1>> | reduce;
     const std::vector<std::tuple<std::string, int, int>> visits{{"u1", 10, 0}, {"u1", 9, 0}, {"u1", 2, 0}};
-    const auto result = run(job, visits, {.reducers = 7});
-    const auto part = result.partition(Hash("u1", 7));
+    const auto part = run(job, visits, {.reducers = 7}).partition(Hash("u1", 7));
     REQUIRE(part.size() == 3);
     CHECK(std::get<1>(part[0].first) == 2);
     CHECK(std::get<1>(part[2].first) == 10);

@@ -22,7 +22,7 @@ public:
     [[nodiscard]] const value_type& operator[](std::size_t i) const { return pairs_[i]; }
 
     /// The pairs of one part.
-    [[nodiscard]] std::span<const value_type> partition(std::size_t i) const {
+    [[nodiscard]] std::span<const value_type> partition(std::size_t i) const& {
         if (i >= part_ends_.size()) {
             throw Error(detail::joined(
                 {"there is no part ", std::to_string(i), " among ", std::to_string(part_ends_.size())}));
@@ -30,8 +30,15 @@ public:
         return {pairs_.data() + (i == 0 ? 0 : part_ends_[i - 1]), pairs_.data() + part_ends_[i]};
     }
 
+    /// Of a result that is about to go, as in `for (auto pair : run(...).partition(0))`, they are a copy.
+    [[nodiscard]] std::vector<value_type> partition(std::size_t i) const&& {
+        const std::span<const value_type> part = partition(i);
+        return {part.begin(), part.end()};
+    }
+
     /// What the run did.
-    [[nodiscard]] const RunStats& stats() const { return stats_; }
+    [[nodiscard]] const RunStats& stats() const& { return stats_; }
+    [[nodiscard]] RunStats stats() const&& { return stats_; }
 
 private:
     std::vector<value_type> pairs_;

@@ -12,13 +12,13 @@ inline constexpr std::size_t batch_bytes = 128 * kibibyte;
 /// Keys from evenly spaced places in a pile.
 class Sample {
 public:
+    static constexpr std::size_t keys_per_range = 8;
+
     /// For up to `ranges` ranges; fewer if the keys are so long that they would not fit.
     [[gnu::noinline]] Sample(const Pile& pile, Cut how, std::size_t ranges, const Budget& budget)
-        : cut_(how) {
-        const std::uint64_t affordable =
-            budget.sorting() / 4 / (pile.bytes / pile.records + Sorter::bytes_per_record);
-        const std::uint64_t wanted = std::clamp<std::uint64_t>(affordable, 4, 8 * ranges);
-        ranges_ = std::clamp<std::size_t>(std::bit_floor(wanted), 4, ranges);
+        : cut_(how), ranges_(ranges) {
+        const std::size_t wanted = keys_per_range * ranges;
+        const std::size_t bytes_per_key = budget.sorting() / 4 / wanted + 1;
         const std::uint64_t stride = pile.bytes / wanted + 1;
         Buffer segment;
         std::uint64_t next = stride / 2;
@@ -34,7 +34,10 @@ public:
                 position += static_cast<std::uint64_t>(record.end() - start);
                 if (position > next) {
                     add(record.cut(how));
-                    next += (position - next + stride - 1) / stride * stride;
+                    // A long key stands for several places.
+                    const std::uint64_t places =
+                        std::min(record.cut(how).size() / bytes_per_key + 1, wanted / 4);
+                    next = std::max(next + places * stride, position);
                 }
             });
         }
@@ -69,7 +72,7 @@ public:
         for (const std::uint32_t offset : sorter.sort(keys_.view(), count_, 0)) {
             sorted.push_back(Record(keys_.data() + offset).key());
         }
-        return {sorted, ranges_, cut_};
+        return {sorted, std::clamp<std::size_t>(std::bit_floor(count_), 4, ranges_), cut_};
     }
 
 private:
@@ -81,7 +84,7 @@ private:
     }
 
     Cut cut_;
-    std::size_t ranges_ = 0;
+    std::size_t ranges_;
     Buffer keys_;
     std::size_t count_ = 0;
 };

@@ -52,6 +52,7 @@ public:
             total += count;
         }
         bytes_ += records.size();
+        records_ += total;
         return total;
     }
 
@@ -75,6 +76,7 @@ public:
     [[nodiscard]] const Chain& chain(std::size_t range) const { return chains_[range]; }
     [[nodiscard]] const SpillFile& spills() const { return spills_; }
     [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
+    [[nodiscard]] std::uint64_t records() const { return records_; }
     [[nodiscard]] std::size_t memory() const { return memory_; }
 
 private:
@@ -115,8 +117,10 @@ private:
         char* start = tip.at;
         char* block_end = chain.block_end;
         if (needed > static_cast<std::size_t>(block_end - start)) {
-            const std::size_t bytes =
-                needed * 4 <= block_size_ ? block_size_ : (needed + block_size_) & ~std::size_t{63};
+            // Large records get a block that a whole number of them fill.
+            const std::size_t bytes = needed * 8 <= block_size_
+                ? block_size_
+                : ((block_size_ / needed + 1) * needed + 256) & ~std::size_t{63};
             start = allocate(bytes); // may spill, and so close every chain
             block_end = start + bytes;
         }
@@ -179,6 +183,7 @@ private:
     std::size_t block_size_;
     std::uint64_t order_ = 0;
     std::uint64_t bytes_ = 0;
+    std::uint64_t records_ = 0;
 
     std::vector<Region> slabs_;
     std::size_t slab_ = 0;

@@ -40,8 +40,7 @@ public:
         }
         const std::size_t count = writer->add(order, records);
         // The first records wait in one range, until there are enough of them to choose the ranges from.
-        if (&writer->router() == &one_range_
-            && writer->bytes() > std::min(mebibyte, workspace_->budget.sorting() / 4)) {
+        if (&writer->router() == &one_range_ && is_ready_to_deal(*writer)) {
             deal(writer);
         }
         return count;
@@ -103,6 +102,12 @@ private:
         const std::uint64_t wanted = std::min({expected_bytes_ / ideal_bytes, allowance() / (8 * kibibyte),
                                                std::uint64_t{Router::most_ranges}});
         return std::bit_floor(std::max<std::size_t>(wanted, 16));
+    }
+
+    [[nodiscard]] bool is_ready_to_deal(const Scatter& writer) const {
+        const std::size_t most = workspace_->budget.sorting();
+        const bool has_sample = writer.records() >= Sample::keys_per_range * Router::most_ranges / 2;
+        return writer.bytes() > (has_sample ? std::min(mebibyte, most / 4) : most);
     }
 
     /// Replaces a writer that has one range by one that has them all.
