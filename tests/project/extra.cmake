@@ -6,7 +6,8 @@ foreach(way find_package archive fetch_content subdirectory pkg_config bare)
         "CXX=${CMAKE_CXX_COMPILER};CXXFLAGS=${CMAKE_CXX_FLAGS};CMAKE_GENERATOR=${CMAKE_GENERATOR};Boost_DIR=${Boost_DIR}")
 endforeach()
 
-set(strict_compile "${compile}" "-I${PROJECT_SOURCE_DIR}/include" ${mapfold_warnings} -Werror)
+set(strict_compile "${compile}" "-I${PROJECT_SOURCE_DIR}/include" "-I${PROJECT_BINARY_DIR}/include"
+    ${mapfold_warnings} -Werror)
 set(library "${PROJECT_SOURCE_DIR}/include/mapfold")
 mapfold_glob(headers "${library}/*.hpp" "${library}/*/*.hpp")
 set(includes "")

@@ -78,9 +78,11 @@ TEST_CASE("the sort is stable") {
         for_each_record(records.view(), [&](const char* start, const Record& /*record*/) {
             expected.push_back(static_cast<std::uint32_t>(start - records.data()));
         });
-        std::stable_sort(expected.begin(), expected.end(), [&](std::uint32_t a, std::uint32_t b) {
-            return Record(records.data() + a).key() < Record(records.data() + b).key();
-        });
+        const auto place = [&](std::uint32_t offset) {
+            return std::pair(Record(records.data() + offset).key(), offset);
+        };
+        std::sort(expected.begin(), expected.end(),
+                  [&](std::uint32_t a, std::uint32_t b) { return place(a) < place(b); });
         const auto sorted = sorter.sort(records.view(), count, 0);
         REQUIRE(std::equal(sorted.begin(), sorted.end(), expected.begin(), expected.end()));
     }

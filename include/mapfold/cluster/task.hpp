@@ -3,6 +3,7 @@
 
 #include <mapfold/cluster/exchange.hpp>
 #include <mapfold/cluster/report.hpp>
+#include <mapfold/io/inputs.hpp>
 
 namespace mapfold::detail {
 
