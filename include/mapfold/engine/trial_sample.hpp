@@ -2,7 +2,7 @@
 #pragma once
 
 #include <mapfold/engine/wire.hpp>
-#include <mapfold/record/buffer.hpp>
+#include <mapfold/shuffle/sorter.hpp>
 
 #include <algorithm>
 #include <vector>
@@ -24,11 +24,11 @@ public:
     [[nodiscard]] std::string_view records() const { return bytes_.view(); }
 
     /// The first of all the threads' records, sorted by key and then as in the input. They point into
-    /// `samples`.
-    static std::vector<const char*> first_of(const std::vector<const TrialSample*>& samples) {
-        std::vector<const char*> first;
+    /// `first`.
+    static std::vector<const char*> first_of(const std::vector<const TrialSample*>& samples,
+                                             TrialSample& first) {
         std::vector<std::size_t> taken(samples.size());
-        for (std::size_t bytes = 0; first.size() < most_records && bytes < most_bytes;) {
+        while (!first.is_full()) {
             const Kept* earliest = nullptr;
             std::size_t from = 0;
             for (std::size_t i = 0; i < samples.size(); ++i) {
@@ -43,12 +43,15 @@ public:
                 break;
             }
             ++taken[from];
-            const char* const record = first.emplace_back(samples[from]->bytes_.data() + earliest->offset);
-            bytes += static_cast<std::size_t>(Record(record).end() - record);
+            const char* const record = samples[from]->bytes_.data() + earliest->offset;
+            first.keep(earliest->order, {record, Record(record).end()});
         }
-        std::stable_sort(first.begin(), first.end(),
-                         [](const char* a, const char* b) { return Record(a).key() < Record(b).key(); });
-        return first;
+        std::vector<const char*> sorted;
+        for (Sorter sorter;
+             const std::uint32_t offset : sorter.sort(first.records(), first.kept_.size(), 0)) {
+            sorted.push_back(first.bytes_.data() + offset);
+        }
+        return sorted;
     }
 
 private:
@@ -74,7 +77,8 @@ private:
 /// Tries the combiners on each of a few keys. Values of different keys never meet, in a run or here.
 template <class S>
 [[gnu::cold]] void try_on_sample(const std::vector<const TrialSample*>& samples) {
-    const std::vector<const char*> records = TrialSample::first_of(samples);
+    TrialSample earliest;
+    const std::vector<const char*> records = TrialSample::first_of(samples, earliest);
     // A law needs three values to show, so keys with fewer must not use up the trials.
     std::array<int, 3> trials_left{8, 8, 48};
     for (auto first = records.begin(), last = first; first != records.end(); first = last) {
