@@ -2,6 +2,8 @@
 
 #include <range/v3/range/conversion.hpp>
 
+#include <numeric>
+
 using namespace mapfold;
 using support::check_against_eval;
 
@@ -26,6 +28,26 @@ TEST_CASE("values arrive in input order") {
 
 TEST_CASE("several combiners, some of whose states own memory") {
     check_against_eval<std::string, double>(map | combine<Min, Sum, Distinct>);
+}
+
+TEST_CASE("the combining table fills, freezes, starts again and is bypassed, with one answer") {
+    constexpr int keys = 400'000;
+    const auto in_phases = map([](int i) {
+        const std::array phases{i % 2 == 0 ? 0 : i, i / 3, i, i % 7};
+        return std::pair{phases.at(static_cast<std::size_t>(i / keys)), i};
+    });
+    std::vector<int> input(std::size_t{4} * keys);
+    std::iota(input.begin(), input.end(), 0);
+    std::vector<std::int64_t> totals(input.size());
+    for (const auto& [key, value] : run(in_phases, input, {.reducers = 0})) {
+        totals[static_cast<std::size_t>(key)] += value;
+    }
+    const auto result = run(in_phases | combine<Sum>, input, {.reducers = 3, .threads = 1});
+    for (const auto& [key, total] : result) {
+        totals[static_cast<std::size_t>(key)] -= total;
+    }
+    CHECK(std::count(totals.begin(), totals.end(), 0) == std::ssize(totals));
+    CHECK(result.stats().records_shuffled < result.stats().records_mapped);
 }
 
 TEST_CASE("groups of a struct's first field, with sorted values") {

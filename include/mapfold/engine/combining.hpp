@@ -4,6 +4,7 @@
 #include <mapfold/engine/heap_bytes.hpp>
 #include <mapfold/engine/intake.hpp>
 #include <mapfold/engine/key_table.hpp>
+#include <mapfold/engine/table_policy.hpp>
 #include <mapfold/engine/trial_sample.hpp>
 
 namespace mapfold::detail {
@@ -21,6 +22,7 @@ class CombiningIntake final : public Intake {
     using Fold = typename S::Fold;
     using State = typename Fold::State;
     using Table = KeyTable<State>;
+    using Mode = TablePolicy::Mode;
 
 public:
     TrialSample sample;
@@ -40,27 +42,36 @@ private:
     static constexpr bool owns_heap = !std::is_trivially_destructible_v<State>;
 
     CombiningIntake(Execution& run, Shuffle& shuffle, const Worker& worker)
-        : Intake(run, shuffle, worker, false), limit_(run.workspace.budget.table()),
-          bypass_until_(run.holds_combiners_back ? unlimited : 0) {}
+        : Intake(run, shuffle, worker, false), limit_(run.workspace.budget.table()) {
+        if (run.holds_combiners_back) {
+            policy_.bypass(unlimited);
+        }
+    }
 
     void consume(std::string_view records) override {
         if constexpr (any_needs_trial<typename S::Combiners>) {
             sample.offer(order(), records);
         }
         while (!records.empty()) {
-            if (records_taken < bypass_until_) {
-                return Intake::consume(records);
+            const std::uint64_t before = records_taken;
+            if (policy_.mode() == Mode::bypassed) {
+                Intake::consume(records);
+                policy_.count(records_taken - before, 0);
+                return;
             }
-            if (const std::size_t most = std::min(stride, records.size() / Record::header_size);
-                table_.has_room(most, records.size())) {
-                const std::size_t bytes = Scalar<typename S::Key> || table_.has_short_keys()
-                    ? fold_some<16>(records)
-                    : fold_some<32>(records);
-                records.remove_prefix(bytes);
-                watch_heap(bytes);
-            } else {
-                reconsider(most, records.size());
+            const std::size_t most = std::min(stride, records.size() / Record::header_size);
+            if (policy_.mode() == Mode::filling && !table_.has_room(most, records.size())) {
+                make_room(most, records.size());
+                continue;
             }
+            const std::size_t keys = table_.size();
+            const bool is_narrow = Scalar<typename S::Key> || table_.has_short_keys();
+            const std::size_t bytes = is_narrow ? fold_some<16>(records) : fold_some<32>(records);
+            records.remove_prefix(bytes);
+            if (!policy_.count(records_taken - before, table_.size() - keys + pass_on(missed_))) {
+                restart();
+            }
+            watch_heap(bytes);
         }
     }
 
@@ -105,38 +116,24 @@ private:
     [[gnu::noinline]] void fold_elsewhere(std::uint32_t* slot, const char* start) {
         const Record record(start);
         Decoder::Strings unused;
-        const auto value = Wire<S>::value(record, unused);
         if (State* const state = table_.find(slot, record.key())) {
-            Fold::add(*state, value);
+            Fold::add(*state, Wire<S>::value(record, unused));
+        } else if (policy_.mode() == Mode::frozen) {
+            const auto size = static_cast<std::size_t>(record.end() - start);
+            missed_.commit(copy_padded(missed_.room(size), start, size));
         } else {
-            heap_ += heap_bytes(table_.insert(slot, record.key(), Fold::lift(value)));
+            heap_ +=
+                heap_bytes(table_.insert(slot, record.key(), Fold::lift(Wire<S>::value(record, unused))));
         }
     }
 
-    /// The table is full: grows it, or starts it again, or does without it for a while.
-    [[gnu::noinline]] void reconsider(std::size_t keys, std::size_t key_bytes) {
-        const std::size_t new_keys = table_.size() - keys_before_;
-        bool pays_to_grow = true;
-        bool seldom_hits = false;
-        if (new_keys > table_.size() / 4) {
-            const double misses =
-                static_cast<double>(new_keys) / static_cast<double>(records_taken - records_before_);
-            // In sorted input, or beside one heavy key, a larger table hits no more often and only leaves the
-            // cache.
-            const bool improves = misses < 0.95 * std::exchange(misses_before_, misses) || misses < 0.25;
-            seldom_hits = misses > 0.8;
-            pays_to_grow = table_.size() < 50'000 || (improves && !seldom_hits);
-            records_before_ = records_taken;
-            keys_before_ = table_.size();
-        }
-        if (pays_to_grow && table_.grow(keys, key_bytes, limit_ - std::min(heap_, limit_))) {
-            return;
-        }
-        empty_table();
-        if (seldom_hits) {
-            // The data may change, so the table gets another try, ever more rarely.
-            records_before_ = bypass_until_ = records_taken * 16;
-            table_.reset();
+    [[gnu::noinline]] void make_room(std::size_t keys, std::size_t key_bytes) {
+        policy_.reconsider(table_.size(), table_.memory());
+        if (policy_.mode() == Mode::bypassed) {
+            finish();
+        } else if (policy_.mode() == Mode::filling
+                   && !table_.grow(keys, key_bytes, limit_ - std::min(heap_, limit_))) {
+            restart();
         }
     }
 
@@ -144,18 +141,36 @@ private:
     /// grown.
     void watch_heap(std::size_t bytes_folded) {
         if constexpr (owns_heap) {
-            unwatched_ += bytes_folded;
+            folded_ += bytes_folded;
             const auto free = [this] { return limit_ - std::min(table_.memory() + heap_, limit_); };
-            if (free() != 0 && unwatched_ < (heap_ == 0 ? table_.used_bytes() : free() / 32)) {
+            if (free() != 0 && folded_ - watched_ < (heap_ == 0 ? table_.used_bytes() : free() / 32)) {
                 return;
             }
-            unwatched_ = heap_ = 0;
+            watched_ = folded_;
+            heap_ = 0;
             table_.for_each(
                 [this](std::string_view /*key*/, const State& state) { heap_ += heap_bytes(state); });
-            if (free() < limit_ / 4 && heap_ != 0) {
-                empty_table();
+            if (heap_ > std::max<std::size_t>(folded_, std::min(8 * mebibyte, limit_ / 2))) {
+                // The states are larger than the records that they replace, as sets of distinct values can
+                // be.
+                policy_.bypass();
+                finish();
+            } else if (free() < limit_ / 4 && heap_ != 0) {
+                restart();
             }
         }
+    }
+
+    void restart() {
+        empty_table();
+        policy_.restart();
+    }
+
+    /// Returns how many records there were.
+    std::size_t pass_on(Buffer& records) {
+        const std::size_t count = records.empty() ? 0 : pass(records.view());
+        records.clear();
+        return count;
     }
 
     [[gnu::noinline]] void empty_table() {
@@ -167,26 +182,21 @@ private:
             partials.commit(
                 Record::seal(start, group_end, key_end, Packed::encode(key_end, state), Record::partial));
             if (partials.size() > 4 * kibibyte) {
-                pass(partials.view());
-                partials.clear();
+                pass_on(partials);
             }
         });
-        if (!partials.empty()) {
-            pass(partials.view());
-        }
+        pass_on(partials);
         table_.clear();
-        keys_before_ = heap_ = 0;
-        records_before_ = records_taken;
+        heap_ = folded_ = watched_ = 0;
     }
 
     Table table_;
+    TablePolicy policy_;
+    Buffer missed_;
     std::size_t limit_;
-    std::uint64_t bypass_until_;
-    std::uint64_t records_before_ = 0;
-    std::size_t keys_before_ = 0;
-    double misses_before_ = 1;
     std::size_t heap_ = 0;
-    std::size_t unwatched_ = 0;
+    std::size_t folded_ = 0;
+    std::size_t watched_ = 0;
 };
 
 } // namespace mapfold::detail

@@ -22,6 +22,30 @@ struct Batch {
     Buffer bytes;
     std::vector<Piece> pieces;
 
+    /// Leaves one piece for each of the `parts`, so that the one thread that writes has little to do.
+    [[gnu::noinline]] void gather_parts(std::size_t parts, Buffer& spare) {
+        std::vector<std::size_t> places(parts);
+        for (std::size_t start = 0; const Piece& piece : pieces) {
+            places[piece.part] += piece.end - std::exchange(start, piece.end);
+        }
+        for (std::size_t place = 0; std::size_t& entry : places) {
+            place += std::exchange(entry, place);
+        }
+        char* const out = spare.as_array<char>(bytes.size());
+        for (std::size_t start = 0; const Piece& piece : pieces) {
+            std::memcpy(out + places[piece.part], bytes.data() + start, piece.end - start);
+            places[piece.part] += piece.end - std::exchange(start, piece.end);
+        }
+        spare.commit(out + bytes.size());
+        std::swap(bytes, spare);
+        pieces.clear();
+        for (std::size_t part = 0; part < parts; ++part) {
+            if (places[part] != (part == 0 ? 0 : places[part - 1])) {
+                pieces.push_back({part, places[part]});
+            }
+        }
+    }
+
     [[nodiscard]] std::size_t memory() const { return bytes.capacity() + pieces.capacity() * sizeof(Piece); }
 };
 

@@ -25,9 +25,9 @@ public:
     std::vector<Load> loads;
     std::vector<HeavyKey> heaviest;
 
-    Outflow(OrderedOutput& output, std::size_t parts, std::size_t batch_size,
-            const std::vector<std::uint64_t>& ranks)
-        : loads(parts), output_(&output), ranks_(&ranks), batch_size_(batch_size) {}
+    Outflow(const Execution& run, OrderedOutput& output, const std::vector<std::uint64_t>& ranks)
+        : loads(run.stats.parts.size()), output_(&output), ranks_(&ranks),
+          batch_size_(run.workspace.budget.output() / 2), may_gather_(!run.options.verify) {}
 
     /// `write(buffer)` appends one record.
     [[gnu::always_inline]] void add(std::size_t to_part, auto write) {
@@ -77,6 +77,9 @@ private:
 
     [[gnu::noinline]] void submit(bool ends_pile) {
         end_piece();
+        if (may_gather_ && batch_.pieces.size() > 2 * loads.size()) {
+            batch_.gather_parts(loads.size(), spare_);
+        }
         batch_.pile = pile_;
         batch_.ends_pile = ends_pile;
         piece_start_ = 0;
@@ -92,8 +95,11 @@ private:
     OrderedOutput* output_;
     const std::vector<std::uint64_t>* ranks_;
     std::size_t batch_size_;
+    /// `verify` compares its runs in key order, across the parts.
+    bool may_gather_;
     std::size_t full_ = batch_size_;
     Batch batch_;
+    Buffer spare_;
     std::size_t pile_ = 0;
     std::size_t piece_part_ = 0;
     std::size_t piece_start_ = 0;
@@ -113,9 +119,7 @@ public:
           outflows_(run.team.size()) {}
 
     [[gnu::noinline]] Outflow& open(const Worker& worker) {
-        return outflows_.of(worker, [this] {
-            return new Outflow(output_, run_->stats.parts.size(), run_->workspace.budget.output() / 2, ranks);
-        });
+        return outflows_.of(worker, [this] { return new Outflow(*run_, output_, ranks); });
     }
 
     /// Counts the piles' records. Those of a combiner are its keys, which takes a sort to find out.
