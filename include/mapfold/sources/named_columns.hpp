@@ -28,14 +28,20 @@ struct CellValue : std::type_identity<T> {};
 template <Parsable T>
 struct CellValue<T> : std::type_identity<parsed_t<T>> {};
 
-/// Either a list of `Column`s, each an argument of the mapper, or one Hana struct that holds them all.
+/// A function, since clang would report each use of a class whose own assertion had failed.
 template <class... C>
-struct NamedColumns {
+auto refuse_unnamed_columns() {
     static_assert(sizeof...(C) > 0 && (is_column<C> && ...),
                   "mapfold: name the columns, as in csv<Column<\"city\", std::string_view>, Column<\"year\", "
                   "int>>, or give one struct made with BOOST_HANA_DEFINE_STRUCT");
-    using types = std::tuple<>;
-    using record = std::tuple<>;
+    return std::tuple<>{};
+}
+
+/// Either a list of `Column`s, each an argument of the mapper, or one Hana struct that holds them all.
+template <class... C>
+struct NamedColumns {
+    using types = decltype(refuse_unnamed_columns<C...>());
+    using record = types;
     static constexpr std::array<std::string_view, 0> names{};
 };
 
