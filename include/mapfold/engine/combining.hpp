@@ -79,38 +79,50 @@ private:
     template <std::size_t Width>
     std::size_t fold_some(std::string_view records) {
         const auto table = table_.finder();
-        const char* starts[stride];
-        std::uint32_t* slots[stride];
-        std::size_t count = 0;
+        const auto slot_of = [&](const Record& record) {
+            return table.slot(Table::template hash<Width>(record.key()));
+        };
+        const char* const end = records.data() + records.size();
         const char* at = records.data();
-        for (const char* const end = at + records.size(); at != end && count < stride; ++count) {
-            const Record record(starts[count] = at);
-            __builtin_prefetch(slots[count] = table.slot(Table::template hash<Width>(record.key())));
-            at = record.end();
-        }
-        if (table_.used_bytes() > 32 * kibibyte) {
+        std::size_t count = 0;
+        if (table_.used_bytes() <= 32 * kibibyte) {
+            // The table is in the first cache, so there is nothing to fetch ahead.
+            for (; at != end && count < stride; ++count) {
+                const Record record(at);
+                fold<Width>(table, slot_of(record), std::exchange(at, record.end()), record);
+            }
+        } else {
+            const char* starts[stride];
+            std::uint32_t* slots[stride];
+            for (; at != end && count < stride; ++count) {
+                const Record record(starts[count] = at);
+                __builtin_prefetch(slots[count] = slot_of(record));
+                at = record.end();
+            }
             for (std::size_t i = 0; i < count; ++i) {
-                __builtin_prefetch(table.entry(slots[i]), 1);
-                if constexpr (sizeof(State) > 32) {
-                    __builtin_prefetch(table.entry(slots[i]) + sizeof(State) + 16, 1);
-                }
+                table.prefetch(slots[i]);
             }
-        }
-        std::size_t i = 0;
-        try {
-            for (Decoder::Strings unused; i < count; ++i) {
-                const Record record(starts[i]);
-                if (State* const state = table.template at<Width>(slots[i], record.key())) [[likely]] {
-                    Fold::add(*state, Wire<S>::value(record, unused));
-                } else {
-                    fold_elsewhere(slots[i], starts[i]);
-                }
+            for (std::size_t i = 0; i < count; ++i) {
+                fold<Width>(table, slots[i], starts[i], Record(starts[i]));
             }
-        } catch (...) {
-            rethrow_for_key<S>(Record(starts[i]));
         }
         records_taken += count;
         return static_cast<std::size_t>(at - records.data());
+    }
+
+    template <std::size_t Width>
+    [[gnu::always_inline]] void fold(typename Table::Finder table, std::uint32_t* slot, const char* start,
+                                     const Record& record) {
+        try {
+            if (State* const state = table.template at<Width>(slot, record.key())) [[likely]] {
+                Decoder::Strings unused;
+                Fold::add(*state, Wire<S>::value(record, unused));
+            } else {
+                fold_elsewhere(slot, start);
+            }
+        } catch (...) {
+            rethrow_for_key<S>(Record(start));
+        }
     }
 
     [[gnu::noinline]] void fold_elsewhere(std::uint32_t* slot, const char* start) {

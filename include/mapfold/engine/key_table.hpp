@@ -51,6 +51,13 @@ public:
             return entries + std::size_t{*at} * alignment;
         }
 
+        [[gnu::always_inline]] void prefetch(const std::uint32_t* at) const {
+            __builtin_prefetch(entry(at), 1);
+            if constexpr (sizeof(State) > 32) {
+                __builtin_prefetch(entry(at) + key_offset + 12, 1);
+            }
+        }
+
         /// The key's state if it is in this very slot.
         template <std::size_t Width = 32>
         [[nodiscard, gnu::always_inline]] State* at(const std::uint32_t* candidate,

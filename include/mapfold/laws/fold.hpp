@@ -62,7 +62,8 @@ public:
     }
 
     [[gnu::always_inline]] static constexpr void add(State& state, const V& value) {
-        update(state, [&value](Viewed& viewed) { Combiner::add(viewed, value); });
+        update(state,
+               [&value](Viewed& viewed) __attribute__((always_inline)) { Combiner::add(viewed, value); });
     }
 
     [[gnu::always_inline]] static constexpr void merge(State& state, State&& other) {

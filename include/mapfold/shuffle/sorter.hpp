@@ -23,17 +23,23 @@ public:
     /// bytes.
     [[gnu::noinline]] std::span<const std::uint32_t> sort(std::string_view records, std::size_t count,
                                                           std::size_t depth) {
+        if (count == 0) {
+            return {};
+        }
         records_ = records.data();
         std::uint32_t* const offsets = offsets_.as_array<std::uint32_t>(count);
-        std::uint32_t* next = offsets;
-        for_each_record(records, [&](const char* start, const Record& /*record*/) {
-            *next++ = static_cast<std::uint32_t>(start - records.data());
-        });
-        schedule({offsets, count, depth});
+        // Finding each record takes a chain of loads, so the first look at the keys is taken while it waits.
+        std::uint32_t at = 0;
+        refine({offsets, count, depth}, look(count, [&, first = records.data()](std::size_t i) {
+                   const Record record(first + (offsets[i] = at));
+                   at = static_cast<std::uint32_t>(record.end() - first);
+                   return std::string_view(record.key().data() + depth, record.key().size() - depth);
+               }));
         while (!tasks_.empty()) {
             const Task task = tasks_.back();
             tasks_.pop_back();
-            refine(task);
+            refine(task,
+                   look(task.count, [&](std::size_t i) { return key_at(task.offsets[i], task.depth); }));
         }
         return {offsets, count};
     }
@@ -123,8 +129,7 @@ private:
         }
     }
 
-    void refine(Task task) {
-        const Windows windows = look(task);
+    [[gnu::noinline]] void refine(Task task, const Windows& windows) {
         const auto same_bits = windows.varying[0] != 0 ? std::countl_zero(windows.varying[0])
                                                        : 64 + std::countl_zero(windows.varying[1]);
         if (const auto same =
@@ -155,14 +160,15 @@ private:
         }
     }
 
-    Windows look(Task task) {
-        std::uint64_t* const high = windows_.as_array<std::uint64_t>(2 * task.count);
-        std::uint64_t* const low = high + task.count;
+    template <class KeyAt>
+    [[gnu::always_inline]] Windows look(std::size_t count, KeyAt key_of) {
+        std::uint64_t* const high = windows_.as_array<std::uint64_t>(2 * count);
+        std::uint64_t* const low = high + count;
         std::uint64_t any[2] = {0, 0};
         std::uint64_t all[2] = {~any[0], ~any[1]};
         std::size_t least_left = continues;
-        for (std::size_t i = 0; i < task.count; ++i) {
-            const std::string_view key = key_at(task.offsets[i], task.depth);
+        for (std::size_t i = 0; i < count; ++i) {
+            const std::string_view key = key_of(i);
             const std::size_t left = std::min<std::size_t>(key.size(), continues);
             const WordPair bytes = first_bytes(key.data(), left);
             const std::uint64_t first = high[i] = __builtin_bswap64(bytes.first);
