@@ -215,24 +215,36 @@ struct Representation<std::chrono::weekday> {
     static constexpr std::chrono::weekday from(unsigned number) { return std::chrono::weekday(number); }
 };
 
-/// In place of a column's type: a date or time `T` that is spelled as `Format` says, in strftime's letters.
-/// The mapper gets the `T`.
-template <class T, FixedString Format>
-    requires requires { Representation<T>::kind; }
-struct Formatted {
-    static_assert(
-        detail::is_time_format(Format.view(), Representation<T>::kind),
-        "mapfold: a time format must give every part of its type, out of %Y %y %m %b %B %d %e %a %A "
-        "%H %I with %p, %M %S %z %F %T and %%, as in \"%d/%m/%Y %H:%M\"");
+namespace detail {
 
+template <class T, FixedString Format>
+struct FormattedTime {
     static constexpr T parse(std::string_view text) {
-        detail::TimeReader reader(text);
+        TimeReader reader(text);
         reader.read_format(Format.view());
         if (!reader.matched()) {
-            detail::refuse_spelling(text, detail::joined({"does not have the format ", Format.view()}));
+            refuse_spelling(text, joined({"does not have the format ", Format.view()}));
         }
         return Representation<T>::from_fields(reader.fields, text);
     }
 };
+
+/// Checked where it is named, so that the error is short.
+template <class T, FixedString Format>
+auto formatted_time() {
+    static_assert(
+        is_time_format(Format.view(), Representation<T>::kind),
+        "mapfold: a time format must give every part of its type, out of %Y %y %m %b %B %d %e %a %A "
+        "%H %I with %p, %M %S %z %F %T and %%, as in \"%d/%m/%Y %H:%M\"");
+    return FormattedTime<T, Format>{};
+}
+
+} // namespace detail
+
+/// In place of a column's type: a date or time `T` that is spelled as `Format` says, in strftime's letters.
+/// The mapper gets the `T`.
+template <class T, FixedString Format>
+    requires requires { Representation<T>::kind; }
+using Formatted = decltype(detail::formatted_time<T, Format>());
 
 } // namespace mapfold
