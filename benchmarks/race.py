@@ -10,7 +10,7 @@ from workspace import remove
 
 TMPFS = "/dev/shm" if Path("/dev/shm").is_dir() else None
 
-# A rival that takes this many times as long as the fastest is not run again.
+# A rival that takes this many times as long as the fastest before it is not run again.
 OUT_OF_THE_RACE = 2
 
 
@@ -22,13 +22,13 @@ class Runner:
         self.label = contender.label
         self.output = output
 
-    def run_first(self):
+    def run(self, times, unless_over=float("inf")):
+        """The runs follow one another, so that all but the first find the input cached and the memory warm."""
         remove(self.output)
         self.seconds, self.peak_bytes = self.command.measure()
-
-    def run_again(self):
-        remove(self.output)
-        self.seconds = min(self.seconds, self.command.time())
+        for _ in range(times - 1 if self.seconds < unless_over else 0):
+            remove(self.output)
+            self.seconds = min(self.seconds, self.command.time())
 
 
 @dataclass(frozen=True)
@@ -61,17 +61,12 @@ def race(case, is_cost, workspace):
         rivals = [Runner(rival, workspace, Path(folder, "theirs")) for rival in case.rivals]
         witnesses = [Runner(witness, workspace, Path(folder, "theirs")) for witness in case.witnesses or []]
 
-        ours.run_first()
+        ours.run(case.runs)
+        fastest = float("inf")
         for other in rivals + witnesses:
-            other.run_first()
+            other.run(case.runs if other in rivals else 1, unless_over=OUT_OF_THE_RACE * fastest)
+            fastest = min(fastest, other.seconds)
             if case.witnesses is None or other in witnesses:
                 if difference := first_difference(ours.output, other.output, case.tolerance):
                     raise Failed(f"the output differs from that of {other.label}: {difference}")
-
-        result = Result(case.name, ours, rivals, case.target, is_cost)
-        for _ in range(case.runs - 1):
-            ours.run_again()
-            for rival in rivals:
-                if rival.seconds < OUT_OF_THE_RACE * result.fastest.seconds:
-                    rival.run_again()
-        return result
+        return Result(case.name, ours, rivals, case.target, is_cost)
