@@ -47,7 +47,7 @@ struct QuantileSketch {
     /// The value of the first bucket that has `millionths` of the values at or below it. This spends the
     /// sketch.
     constexpr double value_at(std::int64_t millionths) {
-        std::sort(buckets.begin(), buckets.end(), [](Bucket a, Bucket b) { return a.bits < b.bits; });
+        sort_buckets();
         Int128 wanted = 0;
         for (const Bucket& bucket : buckets) {
             wanted += Int128{bucket.count} * millionths;
@@ -76,13 +76,30 @@ private:
         }
     }
 
+    constexpr void sort_buckets() {
+        std::sort(buckets.begin(), buckets.end(), [](Bucket a, Bucket b) { return a.bits < b.bits; });
+    }
+
+    /// How many of the sorted buckets differ under the present blur.
+    [[nodiscard]] constexpr std::size_t count_apart() const {
+        std::size_t count = 1;
+        for (std::size_t i = 1; i < buckets.size(); ++i) {
+            count += (buckets[i - 1].bits ^ buckets[i].bits) >> blur != 0 ? 1U : 0U;
+        }
+        return count;
+    }
+
     constexpr void thin_out() {
-        while (is_crowded()) {
+        if (!is_crowded()) {
+            return;
+        }
+        sort_buckets();
+        while (blur < blur_limit && count_apart() > bucket_limit) {
             blur += blur_step;
-            names = {};
-            for (const Bucket& bucket : std::exchange(buckets, {})) {
-                put(bucket);
-            }
+        }
+        names = {};
+        for (const Bucket& bucket : std::exchange(buckets, {})) {
+            put(bucket);
         }
     }
 };

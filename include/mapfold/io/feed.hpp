@@ -107,6 +107,9 @@ public:
         open->file = input.path == "-" || input.is_relayed
             ? File::duplicate(STDIN_FILENO, input.name())
             : File::open(input.path, O_RDONLY | (input.is_stream ? O_NONBLOCK : 0));
+        if (input.is_stream) {
+            widen_pipe(open->file.descriptor());
+        }
         stream_ =
             input.size == 0 ? StreamPointer(new PipeStream(open->file, settings.stop)) : range(0, input.size);
         if ((offset_ = input.start) != 0) {

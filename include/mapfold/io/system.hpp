@@ -144,6 +144,13 @@ inline void advise_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] std
 #endif
 }
 
+/// Lets the writer of a pipe run further ahead, so that the two take turns less often.
+inline void widen_pipe([[maybe_unused]] int pipe) {
+#ifdef F_SETPIPE_SZ
+    ::fcntl(pipe, F_SETPIPE_SZ, 1 << 20);
+#endif
+}
+
 /// Starts to write a file's cached bytes to the disk, so that a later flush has little to wait for.
 inline void start_writeback([[maybe_unused]] int file) {
 #ifdef __linux__
