@@ -67,7 +67,7 @@ void check_laws(std::invocable<support::RandomData&> auto make, std::size_t most
             for (V& value : values) {
                 std::swap(value, values[random.below(size)]);
             }
-            CHECK(detail::compare(f.finish(regrouped<f, V>(values, random)), expected) == 0);
+            CHECK((detail::compare(f.finish(regrouped<f, V>(values, random)), expected) == 0));
         }
     }
 }

@@ -92,7 +92,7 @@ TEST_CASE("ISO 8601 is read and written") {
     CHECK(again<local_seconds>("2024-01-31T08:30") == "2024-01-31T08:30:00");
     CHECK(again<hh_mm_ss<minutes>>("08:30") == "08:30:00");
     CHECK(spell(2023y / 2 / 31, -44y / 3, 90s, Sunday) == "2023-02-31|-0044-03|90|7");
-    CHECK(detail::compare(-1y / 12 / 31, 0y / 1 / 1) == std::strong_ordering::less);
+    CHECK((detail::compare(-1y / 12 / 31, 0y / 1 / 1) == std::strong_ordering::less));
 }
 
 TEST_CASE("a time is never guessed or rounded") {
