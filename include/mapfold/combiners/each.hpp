@@ -84,12 +84,16 @@ private:
 template <class V, auto... f>
 using fieldwise_t = Fieldwise<present_t<V>, std::make_index_sequence<sizeof...(f)>, f...>;
 
+/// A variable, since newer clangs confuse concepts whose arguments differ only in a `sizeof...`.
+template <class V, auto... f>
+inline constexpr bool has_field_for_each = HasFields<V, sizeof...(f)>;
+
 template <auto... f>
 struct EachRule {
     static constexpr std::string_view name = "Each";
     static constexpr std::string_view needs = "Each needs a tuple or struct with one field for each combiner";
-    template <HasFields<sizeof...(f)> V>
-        requires fieldwise_t<V, f...>::fits
+    template <class V>
+        requires has_field_for_each<V, f...> && fieldwise_t<V, f...>::fits
     using State = typename fieldwise_t<V, f...>::State;
 };
 
@@ -115,7 +119,7 @@ public:
 } // namespace detail
 
 template <auto... f, detail::EachCombiner<f...> each, class V>
-    requires detail::HasFields<detail::present_t<V>, sizeof...(f)>
+    requires detail::has_field_for_each<detail::present_t<V>, f...>
 inline constexpr detail::laws::Verdict verdict<each, V> = detail::fieldwise_t<V, f...>::judge();
 
 /// Gives each field of a tuple, pair or struct its own combiner, and yields the `std::tuple` of their

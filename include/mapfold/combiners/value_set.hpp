@@ -66,7 +66,9 @@ private:
     }
 
     [[nodiscard]] constexpr bool holds(std::size_t position, const auto& value) const {
-        return compare(items_[position], value) == 0;
+        // Named, since a std::vector<bool> may yield a proxy.
+        const T& item = items_[position];
+        return compare(item, value) == 0;
     }
 
     constexpr std::uint64_t& find_slot(std::uint64_t hash, auto&& is_match) {
@@ -81,7 +83,7 @@ private:
     constexpr void build_index() {
         slots_.assign(std::bit_ceil(2 * items_.size() + 1), 0);
         for (std::size_t position = 0; position < items_.size(); ++position) {
-            const std::uint64_t hash = stable_hash(items()[position]);
+            const std::uint64_t hash = stable_hash(static_cast<const T&>(items()[position]));
             find_slot(hash, [](std::size_t) { return false; }) = entry(hash, position);
         }
     }
