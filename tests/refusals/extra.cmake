@@ -1,4 +1,4 @@
-file(GLOB refusals CONFIGURE_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/*.cpp")
+mapfold_glob(refusals "${CMAKE_CURRENT_LIST_DIR}/*.cpp")
 foreach(source IN LISTS refusals)
     cmake_path(GET source STEM name)
     add_test(NAME refusal.${name} COMMAND "${CMAKE_CURRENT_LIST_DIR}/check" "${source}"
