@@ -25,6 +25,10 @@ std::vector<std::string> clustered_keys(support::RandomData& random, std::size_t
     return keys;
 }
 
+std::size_t shared_size(const std::string& a, const std::string& b) {
+    return static_cast<std::size_t>(std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first - a.begin());
+}
+
 Buffer as_records(const std::vector<std::string>& keys) {
     Buffer records;
     for (const std::string& key : keys) {
@@ -61,29 +65,55 @@ TEST_CASE("ranges follow the order of the keys, and part the sample") {
         REQUIRE((drawn.front() == drawn.back() || ranges.front() != ranges.back()));
         for (std::size_t i = 1; i < keys.size(); ++i) {
             REQUIRE((ranges[i - 1] == ranges[i]
-                         ? common_prefix(keys[i - 1], keys[i]) >= router.shared_bytes(ranges[i])
+                         ? shared_size(keys[i - 1], keys[i]) >= router.shared_bytes(ranges[i])
                          : keys[i - 1] != keys[i]));
         }
     }
 }
 
-TEST_CASE("the sort is stable") {
-    Sorter sorter;
-    for (std::uint64_t seed = 0; seed < 60; ++seed) {
+TEST_CASE("the sort is stable, and finds the groups") {
+    for (std::uint64_t seed = 0; seed < 120; ++seed) {
         CAPTURE(seed);
         support::RandomData random(seed);
         const std::size_t count = 1 + random.below(seed % 2 == 0 ? 40 : 5000);
         const Buffer records = as_records(clustered_keys(random, count));
-        std::vector<std::uint32_t> expected;
-        for_each_record(records.view(), [&](const char* start, const Record& /*record*/) {
-            expected.push_back(static_cast<std::uint32_t>(start - records.data()));
+        std::vector<std::pair<std::string_view, std::uint32_t>> expected;
+        for_each_record(records.view(), [&](const char* start, const Record& record) {
+            expected.emplace_back(record.key(), static_cast<std::uint32_t>(start - records.data()));
         });
-        const auto place = [&](std::uint32_t offset) {
-            return std::pair(Record(records.data() + offset).key(), offset);
-        };
-        std::sort(expected.begin(), expected.end(),
-                  [&](std::uint32_t a, std::uint32_t b) { return place(a) < place(b); });
-        const auto sorted = sorter.sort(records.view(), count, 0);
-        REQUIRE(std::equal(sorted.begin(), sorted.end(), expected.begin(), expected.end()));
+        std::sort(expected.begin(), expected.end());
+        std::vector<std::uint64_t> starts;
+        for (std::size_t i = 0; i <= count; ++i) {
+            if (i == 0 || i == count || expected[i - 1].first != expected[i].first) {
+                starts.push_back(i);
+            }
+        }
+
+        std::vector<Item> scratch(Sorter::scratch_items(count));
+        const Sorter sorter(records.data(), count, 0, scratch.data());
+        REQUIRE(std::ranges::equal(sorter.items(), expected, {}, offset_of,
+                                   [](const auto& place) { return place.second; }));
+        REQUIRE(std::ranges::equal(sorter.starts(), starts));
+    }
+}
+
+TEST_CASE("a search finds how many words lie below") {
+    for (std::uint64_t seed = 0; seed < 60; ++seed) {
+        CAPTURE(seed);
+        support::RandomData random(seed);
+        const auto draw = [&] { return random.make<std::uint64_t>() >> (1 + random.below(1 + seed)); };
+        std::vector<std::uint64_t> words(1 + random.below(seed % 2 == 0 ? 5 : 2048));
+        std::generate(words.begin(), words.end(), draw);
+        std::sort(words.begin(), words.end());
+        std::vector<std::uint64_t> wanted(32 * SortedWords::width);
+        std::generate(wanted.begin(), wanted.end(), [&] {
+            return random.below(2) == 0 ? draw() : words[random.below(words.size())] + random.below(3) - 1;
+        });
+        std::vector<std::size_t> ranks(wanted.size());
+        SortedWords(words).rank(wanted.data(), wanted.size(), ranks.data());
+        for (std::size_t i = 0; i < wanted.size(); ++i) {
+            REQUIRE(words.begin() + static_cast<std::ptrdiff_t>(ranks[i])
+                    == std::lower_bound(words.begin(), words.end(), wanted[i]));
+        }
     }
 }

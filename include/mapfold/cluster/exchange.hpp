@@ -93,18 +93,17 @@ private:
     }
 
     [[gnu::hot, gnu::noinline]] void deal(const Groups& groups, PartChooser chooser) {
-        for (const Groups::Start* start = groups.starts.data(); start != &groups.starts.back(); ++start) {
+        for (const Groups::Place* start = groups.starts.data(); start != &groups.starts.back(); ++start) {
             const std::size_t part =
-                blocks_.size() > 1 ? chooser.choose(chooser.round, Record(start->at), parts_) : 0;
+                blocks_.size() > 1 ? chooser.choose(chooser.round, Record(groups.at(*start)), parts_) : 0;
             Buffer& block = blocks_[part];
-            for (const char* at = start[0].at; at != start[1].at;) {
-                const char* const end = groups.after(at);
+            groups.for_each(start[0], start[1], [&](std::string_view record) {
                 last_record_ = block.size();
-                block.append({std::exchange(at, end), end});
+                block.append(record);
                 if (block.size() >= block_size_) {
                     flush(part);
                 }
-            }
+            });
         }
     }
 

@@ -88,7 +88,7 @@ private:
         if constexpr (S::combines) {
             return CombiningIntake<S>::make;
         } else {
-            return Inlet::plain<!S::sorts_values>;
+            return Inlet::plain;
         }
     }
 

@@ -8,15 +8,15 @@
 namespace mapfold::detail {
 
 /// The first record from `at` on that has another key, or `end`.
-inline const char* next_key(const Groups& groups, const char* at, const char* end) {
-    const std::string_view key = Record(at).key();
+inline Groups::Place next_key(const Groups& groups, Groups::Place at, Groups::Place end) {
+    const std::string_view key = Record(groups.at(at)).key();
     do {
         at = groups.after(at);
-    } while (at != end && same_key(Record(at).key(), key));
+    } while (at != end && same_key(Record(groups.at(at)).key(), key));
     return at;
 }
 
-inline std::uint64_t count_keys(const Groups& groups, const char* at, const char* end) {
+inline std::uint64_t count_keys(const Groups& groups, Groups::Place at, Groups::Place end) {
     std::uint64_t count = 0;
     for (; at != end; at = next_key(groups, at, end)) {
         ++count;
@@ -26,24 +26,26 @@ inline std::uint64_t count_keys(const Groups& groups, const char* at, const char
 
 template <class S>
 class GroupReader {
+    using Place = Groups::Place;
+
 public:
     GroupReader(Execution& run, const Groups& groups)
-        : groups_(&groups), workspace_(&run.workspace),
+        : groups_(groups), workspace_(&run.workspace),
           state_share_(workspace_->budget.state() / workspace_->budget.threads),
           in_halves_(run.holds_combiners_back) {}
 
     /// Moves to the group that starts at `start`, whose key it returns. Views into the last one become
     /// invalid.
-    [[gnu::always_inline]] typename S::GroupKey open(const Groups::Start* start) {
+    [[gnu::always_inline]] typename S::GroupKey open(const Place* start) {
         strings_.clear();
-        at_ = start[0].at;
-        end_ = start[1].at;
+        at_ = start[0];
+        end_ = start[1];
         if constexpr (!S::combines) {
-            size_ = start[1].index - start[0].index;
+            size_ = groups_.size(start);
         } else if constexpr (S::groups) {
-            size_ = count_keys(*groups_, at_, end_);
+            size_ = count_keys(groups_, at_, end_);
         }
-        return Wire<S>::group_key(Record(at_), strings_);
+        return Wire<S>::group_key(Record(groups_.at(at_)), strings_);
     }
 
     /// How many values the reducer is given.
@@ -58,14 +60,14 @@ public:
     }
 
 private:
-    using Item = typename S::Item;
+    using Element = typename S::Item;
 
     struct Cursor {
-        const char* at = nullptr;
+        Place at = 0;
         GroupReader* reader = nullptr;
 
-        [[nodiscard, gnu::always_inline]] Item read() const {
-            if constexpr (Viewing<Item>) {
+        [[nodiscard, gnu::always_inline]] Element read() const {
+            if constexpr (Viewing<Element>) {
                 if (const std::size_t kept = reader->strings_.memory(); kept != 0) [[unlikely]] {
                     reader->check_kept(kept);
                 }
@@ -77,44 +79,46 @@ private:
         }
 
         [[gnu::always_inline]] void next() {
-            at = S::combines ? next_key(*reader->groups_, at, reader->end_) : reader->groups_->after(at);
+            at = S::combines ? next_key(reader->groups_, at, reader->end_) : reader->groups_.after(at);
         }
     };
 
-    [[gnu::always_inline]] Item item(const char* at, Decoder::Strings& strings) const {
-        const Record record(at);
+    [[gnu::always_inline]] Element item(Place at, Decoder::Strings& strings) const {
+        const Record record(groups_.at(at));
         if constexpr (!S::groups) {
             return Wire<S>::value(record, strings);
         } else if constexpr (S::combines) {
-            return {Wire<S>::whole_key(record, strings), combined(at, next_key(*groups_, at, end_))};
+            return {Wire<S>::whole_key(record, strings), combined(at, next_key(groups_, at, end_))};
         } else {
             return {Wire<S>::whole_key(record, strings), Wire<S>::value(record, strings)};
         }
     }
 
-    [[gnu::always_inline]] typename S::Value combined(const char* at, const char* end) const {
+    [[gnu::always_inline]] typename S::Value combined(Place at, Place end) const {
         return S::Fold::finish(in_halves_ ? fold_in_halves(at, end) : fold(at, end));
     }
 
     /// The records are the mapper's values and the map side's states, in any order.
-    [[gnu::always_inline]] auto fold(const char* at, const char* end) const {
+    [[gnu::always_inline]] auto fold(Place at, Place end) const {
         using Fold = typename S::Fold;
         using State = typename Fold::State;
         Decoder::Strings unused;
-        const Record first(at);
+        const Record first(groups_.at(at));
         State state = first.is_partial() ? Packed::decode<State>(first.value(), unused)
                                          : Fold::lift(Wire<S>::value(first, unused));
-        [[maybe_unused]] const char* watched = at;
+        [[maybe_unused]] std::size_t unwatched_bytes = 0;
         [[maybe_unused]] std::unique_lock<std::mutex> turn;
-        while ((at = groups_->after(at)) != end) {
-            if (const Record record(at); record.is_partial()) {
+        while ((at = groups_.after(at)) != end) {
+            const Record record(groups_.at(at));
+            if (record.is_partial()) {
                 Fold::merge(state, Packed::decode<State>(record.value(), unused));
             } else {
                 Fold::add(state, Wire<S>::value(record, unused));
             }
             if constexpr (!std::is_trivially_destructible_v<State>) {
-                if (static_cast<std::size_t>(at - watched) > state_share_ / 32) [[unlikely]] {
-                    watched = at;
+                unwatched_bytes += static_cast<std::size_t>(record.end() - groups_.at(at));
+                if (unwatched_bytes > state_share_ / 32) [[unlikely]] {
+                    unwatched_bytes = 0;
                     make_room(heap_bytes(state), turn);
                 }
             }
@@ -123,12 +127,11 @@ private:
     }
 
     /// Another grouping and another order than any other run would use.
-    [[gnu::cold, gnu::noinline]] auto fold_in_halves(const char* at, const char* end) const {
-        const auto once = [this](const char* from, const char* to)
-                              __attribute__((noinline)) { return fold(from, to); };
-        const char* middle = groups_->after(at);
+    [[gnu::cold, gnu::noinline]] auto fold_in_halves(Place at, Place end) const {
+        const auto once = [this](Place from, Place to) __attribute__((noinline)) { return fold(from, to); };
+        Place middle = groups_.after(at);
         while (middle - at < (end - at) / 3) {
-            middle = groups_->after(middle);
+            middle = groups_.after(middle);
         }
         auto state = once(middle == end ? at : middle, end);
         if (middle != end) {
@@ -156,12 +159,12 @@ private:
         }
     }
 
-    const Groups* groups_;
+    Groups groups_;
     Workspace* workspace_;
     std::size_t state_share_;
     bool in_halves_;
-    const char* at_ = nullptr;
-    const char* end_ = nullptr;
+    Place at_ = 0;
+    Place end_ = 0;
     std::uint64_t size_ = 1;
     Decoder::Strings strings_;
 };

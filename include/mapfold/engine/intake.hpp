@@ -118,9 +118,9 @@ class Inlet {
 public:
     using MakeIntake = Intake* (*)(Execution&, Shuffle&, const Worker&);
 
-    template <bool KeepsOrder>
+    /// Input order is kept even where the values are to be sorted, since they often come sorted.
     static Intake* plain(Execution& run, Shuffle& shuffle, const Worker& worker) {
-        return new Intake(run, shuffle, worker, KeepsOrder);
+        return new Intake(run, shuffle, worker, true);
     }
 
     Inlet(Execution& run, MakeIntake make)
@@ -187,11 +187,10 @@ public:
 
     /// Calls `f(part, text)` for what was added.
     static void for_each(const Groups& groups, auto f) {
-        for (const char* at = groups.starts.front().at; at != groups.starts.back().at;
-             at = groups.after(at)) {
-            const std::string_view value = Record(at).value();
+        groups.for_each([&](std::string_view record) {
+            const std::string_view value = Record(record.data()).value();
             f(load<std::uint32_t>(value.data()), value.substr(sizeof(std::uint32_t)));
-        }
+        });
     }
 
 private:

@@ -134,7 +134,7 @@ public:
                     continue;
                 }
                 grouper.visit(piles.piles[i], [&](const Groups& groups) {
-                    ranks[i + 1] += count_keys(groups, groups.starts.front().at, groups.starts.back().at);
+                    ranks[i + 1] += count_keys(groups, groups.starts.front(), groups.starts.back());
                 });
             }
         });

@@ -8,7 +8,7 @@ namespace mapfold::detail {
 /// A round's piles, which the workers take in key order.
 class PileQueue {
 public:
-    PileQueue(Execution& run, const Piles& piles)
+    PileQueue(Execution& run, Piles& piles)
         : run_(&run), piles_(&piles.piles), phase_(run.next_phase()), is_large_(piles.bytes() > large_work) {
         if (Progress* const progress = run.options.progress) {
             progress->ranges_total += piles.piles.size();
@@ -24,7 +24,8 @@ public:
         for (std::size_t i = 0; (i = next_++) < piles_->size() && run_->team.begin(worker, phase_ + i);) {
             try {
                 receiver.begin(phase_ + i);
-                grouper.visit((*piles_)[i], visit);
+                // Dropping a pile lets its spill file go.
+                grouper.visit(std::exchange((*piles_)[i], {}), visit);
                 receiver.end();
             } catch (...) {
                 receiver.abandon();
@@ -38,7 +39,7 @@ public:
 
 private:
     Execution* run_;
-    const std::vector<Pile>* piles_;
+    std::vector<Pile>* piles_;
     std::uint64_t phase_;
     bool is_large_;
     std::atomic<std::size_t> next_ = 0;
@@ -52,8 +53,7 @@ inline std::size_t pile_index(std::uint64_t order) {
 /// Reduces every group of `piles`. Each worker sends its pairs to `make_sink(outlet.open(worker))`, and first
 /// tells `place(receiver, key, size, first record)` of each group.
 template <RoundStream R>
-void reduce_piles(Execution& run, const R& round, const Piles& piles, auto& outlet, auto make_sink,
-                  auto place) {
+void reduce_piles(Execution& run, const R& round, Piles piles, auto& outlet, auto make_sink, auto place) {
     PileQueue queue(run, piles);
     queue.run([&](Worker& worker) {
         auto& receiver = outlet.open(worker);
@@ -61,10 +61,10 @@ void reduce_piles(Execution& run, const R& round, const Piles& piles, auto& outl
         Context context;
         queue.drain(worker, receiver, [&](const Groups& groups) {
             GroupReader<typename R::Shape> reader(run, groups);
-            for (const Groups::Start* start = groups.starts.data(); start != &groups.starts.back(); ++start) {
+            for (const Groups::Place* start = groups.starts.data(); start != &groups.starts.back(); ++start) {
                 const auto key = reader.open(start);
                 try {
-                    place(receiver, key, reader.size(), start->at);
+                    place(receiver, key, reader.size(), groups.at(*start));
                     reducer(context, key, reader.argument());
                 } catch (...) {
                     rethrow_at("key " + describe(key));

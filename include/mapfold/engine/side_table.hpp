@@ -19,13 +19,15 @@ public:
         for (const Pile& pile : piles.piles) {
             grouper.visit(pile, [&](const Groups& groups) {
                 for (std::size_t i = 0; i + 1 < groups.starts.size(); ++i) {
-                    const std::string_view group(groups.starts[i].at, groups.starts[i + 1].at);
-                    const std::string_view key = Record(group.data()).key();
+                    const std::string_view key = Record(groups.at(groups.starts[i])).key();
+                    const char* const start = out;
+                    groups.for_each(groups.starts[i], groups.starts[i + 1], [&](std::string_view record) {
+                        out = copy_padded(out, record.data(), record.size());
+                    });
                     check_fits(table_.has_room(1, key.size()) || table_.grow(1, key.size(), limit - bytes));
                     std::uint32_t* slot = table_.finder().slot(Table::hash(key));
                     table_.find(slot, key);
-                    table_.insert(slot, key, {out, group.size()});
-                    out = copy_padded(out, group.data(), group.size());
+                    table_.insert(slot, key, {start, out});
                 }
             });
         }

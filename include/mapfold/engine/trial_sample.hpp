@@ -46,12 +46,7 @@ public:
             const char* const record = samples[from]->bytes_.data() + earliest->offset;
             first.keep(earliest->order, {record, Record(record).end()});
         }
-        std::vector<const char*> sorted;
-        for (Sorter sorter;
-             const std::uint32_t offset : sorter.sort(first.records(), first.kept_.size(), 0)) {
-            sorted.push_back(first.bytes_.data() + offset);
-        }
-        return sorted;
+        return sorted_records(first.bytes_.data(), first.kept_.size());
     }
 
 private:

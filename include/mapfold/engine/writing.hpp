@@ -119,7 +119,7 @@ template <class Stream>
 void write_reduced(Execution& run, auto& driver, const Stream& stream, Formatter formatter, Outlet& outlet) {
     const auto& round = unrouted(stream);
     using R = std::remove_cvref_t<decltype(round)>;
-    const Piles piles = driver.shuffled(round, {&round, part_of_group<R>});
+    Piles piles = driver.shuffled(round, {&round, part_of_group<R>});
     const std::size_t parts = run.parts();
     if constexpr (std::same_as<typename R::Shape::Partitioner, TotalOrderPartitioner>) {
         if (parts > 1) {
@@ -136,11 +136,11 @@ void write_reduced(Execution& run, auto& driver, const Stream& stream, Formatter
             });
         };
     };
-    reduce_piles(run, round, piles, outlet, make_sink, Placer<R>{&round, parts, &outlet});
+    reduce_piles(run, round, std::move(piles), outlet, make_sink, Placer<R>{&round, parts, &outlet});
 }
 
 [[gnu::noinline]] inline void write_in_input_order(Execution& run, Inlet& inlet, Outlet& outlet) {
-    const Piles piles = inlet.close();
+    Piles piles = inlet.close();
     inlet.tally();
     PileQueue queue(run, piles);
     queue.run([&](Worker& worker) {
@@ -156,7 +156,7 @@ void write_reduced(Execution& run, auto& driver, const Stream& stream, Formatter
 /// Runs a job that has only a map, and writes its pairs as they were emitted.
 template <class Stream>
 void write_mapped(Execution& run, auto& driver, const Stream& stream, Formatter formatter, Outlet& outlet) {
-    Inlet inlet(run, Inlet::plain<true>);
+    Inlet inlet(run, Inlet::plain);
     driver.drive(unrouted(stream).upstream, inlet, [&](Intake& intake) {
         return [&stream, formatter, ordered = InInputOrder(intake), line = Buffer()](
                    Context& /*context*/, const key_t<Stream>& key, const value_t<Stream>& value) mutable {

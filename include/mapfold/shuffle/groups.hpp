@@ -5,34 +5,57 @@
 
 namespace mapfold::detail {
 
-/// Whole groups in key order, end to end in a padded buffer.
+/// Whole groups in key order, in a padded buffer: either records with a sorted list of them, or one large
+/// group whose records lie in order.
 struct Groups {
-    /// Where a group starts: its first byte, and how many records precede it.
-    struct Start {
-        const char* at;
-        std::uint64_t index;
-    };
+    /// Of a record: its index in the list, or its offset in a large group.
+    using Place = std::uint64_t;
 
-    /// One more than there are groups: the last is the end.
-    std::span<const Start> starts;
+    std::string_view records;
+    /// Null for a large group.
+    const Item* items;
+    /// Where each group starts, and then where the last one ends.
+    std::span<const Place> starts;
+    std::uint64_t record_count;
     const Workspace* workspace;
     /// Set if the records are a file's pages.
     const Pages* mapped = nullptr;
 
-    [[nodiscard]] std::string_view bytes() const { return {starts.front().at, starts.back().at}; }
+    [[nodiscard, gnu::always_inline]] const char* at(Place place) const {
+        return records.data() + (items != nullptr ? offset_of(items[place]) : place);
+    }
 
-    /// The record after the one at `at`. A walk through here keeps little of a mapped file resident.
-    [[gnu::always_inline]] const char* after(const char* at) const {
-        const char* const next = Record(at).end();
-        if ((std::bit_cast<std::uintptr_t>(at) ^ std::bit_cast<std::uintptr_t>(next)) >= mebibyte)
-            [[unlikely]] {
-            pause();
+    /// A walk through here heeds a stop, and keeps little of a mapped file resident.
+    [[nodiscard, gnu::always_inline]] Place after(Place place) const {
+        if (items != nullptr) [[likely]] {
+            __builtin_prefetch(at(place + 16));
+            return pause_between(place, place + 1, 64 * kibibyte);
+        }
+        return pause_between(place, static_cast<Place>(Record(at(place)).end() - records.data()), mebibyte);
+    }
+
+    /// How many records the group at `start` has.
+    [[nodiscard]] std::uint64_t size(const Place* start) const {
+        return items != nullptr ? start[1] - start[0] : record_count;
+    }
+
+    /// Calls `f(bytes)` for each record of the places from `first` up to `end`.
+    void for_each(Place first, Place end, auto f) const {
+        for (Place place = first; place != end; place = after(place)) {
+            f(std::string_view(at(place), Record(at(place)).end()));
+        }
+    }
+    void for_each(auto f) const { for_each(starts.front(), starts.back(), f); }
+
+private:
+    [[nodiscard, gnu::always_inline]] Place pause_between(Place place, Place next, Place interval) const {
+        if ((place ^ next) >= interval) [[unlikely]] {
+            pause(workspace, mapped);
         }
         return next;
     }
 
-private:
-    [[gnu::noinline]] void pause() const {
+    [[gnu::noinline]] static void pause(const Workspace* workspace, const Pages* mapped) {
         workspace->check_stop();
         if (mapped != nullptr) {
             mapped->evict();
@@ -69,8 +92,13 @@ public:
             file_.write(std::string(padding, '\0'));
             pages_ = Pages(file_, size_ + padding);
         }
-        starts_ = {{{pages_.data(), 0}, {pages_.data() + size_, records}}};
-        return {starts_, workspace_, file_.is_open() ? &pages_ : nullptr};
+        starts_[1] = size_;
+        return {{pages_.data(), size_},
+                nullptr,
+                starts_,
+                records,
+                workspace_,
+                file_.is_open() ? &pages_ : nullptr};
     }
 
 private:
@@ -79,7 +107,7 @@ private:
     File file_;
     Pages pages_;
     std::size_t size_ = 0;
-    std::array<Groups::Start, 2> starts_{};
+    Groups::Place starts_[2]{};
 };
 
 /// One thread's means of sorting piles.
@@ -92,7 +120,7 @@ public:
     /// Visits all the groups of `pile`, in order, in one or more calls.
     [[gnu::noinline]] void visit(const Pile& pile, const Visit& visit_groups) {
         const auto show = [&](const Groups& groups) {
-            const PaddedRegion region(groups.bytes());
+            const PaddedRegion region(groups.records);
             visit_groups(groups);
         };
         cut_to_fit(pile, Cut::by_group, [&](const Pile& piece) {
@@ -100,22 +128,36 @@ public:
                 return show(sorted(piece));
             }
             LargeGroup group(*workspace_, piece.bytes);
+            Buffer batch;
             cut_to_fit(piece, Cut::by_key, [&](const Pile& keys) {
-                if (fits(keys)) {
-                    return group.append(sorted(keys).bytes());
+                if (!fits(keys)) {
+                    // They are all one key, so input order is sorted order.
+                    for (PileReader reader(keys); reader.read(batch, batch_bytes); batch.clear()) {
+                        group.append(batch.view());
+                    }
+                    return;
                 }
-                // They are all one key, so input order is sorted order.
-                for (PileReader reader(keys); reader.read(unsorted_, batch_bytes);) {
-                    group.append(unsorted_.view());
-                }
+                sorted(keys).for_each([&](std::string_view record) {
+                    batch.append(record);
+                    if (batch.size() >= batch_bytes) {
+                        group.append(batch.view());
+                        batch.clear();
+                    }
+                });
+                group.append(batch.view());
+                batch.clear();
             });
             show(group.finish(piece.records));
         });
     }
 
 private:
+    static std::uint64_t scratch_bytes(const Pile& pile) {
+        return Sorter::scratch_items(pile.records) * sizeof(Item);
+    }
+    static std::uint64_t room_needed(const Pile& pile) { return scratch_bytes(pile) + pile.bytes + padding; }
     [[nodiscard]] bool fits(const Pile& pile) const {
-        return 2 * pile.bytes + Sorter::bytes_per_record * pile.records <= workspace_->budget.sorting();
+        return room_needed(pile) <= workspace_->budget.sorting();
     }
 
     /// Calls `f` with pieces that fit, or that `how` cannot cut.
@@ -131,38 +173,19 @@ private:
     }
 
     [[gnu::noinline]] Groups sorted(const Pile& pile) {
-        unsorted_.as_array<char>(pile.bytes);
-        PileReader(pile).read(unsorted_, pile.bytes);
-        const char* const records = unsorted_.data();
-        const auto order = sorter_.sort(unsorted_.view(), pile.records, pile.shared_bytes);
-        const auto [for_records, for_starts] = sorter_.spare();
-        char* out = for_records.as_array<char>(pile.bytes);
-        auto* const starts = for_starts.as_array<Groups::Start>(pile.records + 1);
-
-        // Where a group ends cannot be predicted, so each record writes a start and only a new group keeps
-        // it.
-        starts[0] = {out, 0};
-        std::size_t groups = 1;
-        const auto unshared = [shared = pile.shared_bytes](std::string_view group) {
-            group.remove_prefix(std::min(shared, group.size()));
-            return group;
-        };
-        std::string_view previous = unshared(Record(records + order[0]).group());
-        for (std::size_t i = 0; i < order.size(); ++i) {
-            const char* const start = records + order[i];
-            const Record record(start);
-            const std::string_view group = unshared(record.group());
-            starts[groups] = {out, i};
-            groups += static_cast<std::size_t>(!same_key(std::exchange(previous, group), group));
-            out = copy_padded(out, start, static_cast<std::size_t>(record.end() - start));
+        if (room_needed(pile) > room_.size()) {
+            room_ = {};
+            room_ = Region(std::min(2 * room_needed(pile), workspace_->budget.sorting()));
         }
-        starts[groups] = {out, order.size()};
-        return {{starts, groups + 1}, workspace_};
+        char* const records = room_.data() + scratch_bytes(pile);
+        PileReader(pile).read_all(records);
+        const Sorter sorter(records, pile.records, pile.shared_bytes, reinterpret_cast<Item*>(room_.data()));
+        return {{records, pile.bytes}, sorter.items().data(), sorter.starts(), pile.records, workspace_};
     }
 
     Workspace* workspace_;
-    Sorter sorter_;
-    Buffer unsorted_;
+    /// A pile and the scratch space of its sort.
+    Region room_;
 };
 
 } // namespace mapfold::detail

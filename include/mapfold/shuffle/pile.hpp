@@ -15,6 +15,8 @@ struct Pile {
     std::size_t shared_bytes = 0;
     /// Known to be a single group, which no cut between groups can make smaller.
     bool is_one_group = false;
+    /// Keeps open the file that holds its spills.
+    std::shared_ptr<SpillFile> file{};
 
     void add(const Scatter& writer) {
         if (const auto& chain = writer.chain(range); chain.records != 0) {
@@ -28,57 +30,75 @@ struct Pile {
 /// One thread's segments of one range: those in each spill, then those in memory.
 class Strand {
 public:
-    Strand(const Scatter& writer, std::size_t range)
-        : spills_(&writer.spills()), range_(range), in_memory_(writer.chain(range).first) {
+    Strand(const Scatter& writer, std::size_t range) : in_memory_(writer.chain(range).first) {
+        std::tie(spills_, range_) = writer.spills_of(range);
         find_next();
     }
 
     [[nodiscard]] bool done() const { return !on_disk() && in_memory_ == nullptr; }
     [[nodiscard]] const SegmentHeader& header() const { return header_; }
 
-    /// Copies the segment to a padded buffer, or skips it if `to` is null.
+    /// Copies the segment, or skips it if `to` is null.
     void take(char* to) {
-        if (!on_disk()) {
-            if (to != nullptr) {
-                std::memcpy(to, in_memory_->data(), header_.size);
-            }
-            in_memory_ = in_memory_->next;
-            return find_next();
-        }
-        const std::uint64_t offset = extent_.begin + sizeof header_;
-        extent_.begin = offset + header_.size;
-        if (to != nullptr) {
-            // The next header comes in the same call, and lands in the padding.
-            spills_->read(to, header_.size + (on_disk() ? sizeof header_ : 0), offset);
-            if (on_disk()) {
-                header_ = load<SegmentHeader>(to + header_.size);
-                return;
-            }
+        if (on_disk()) {
+            take_from_disk(to, header_.size);
+        } else if (const Segment* const segment = std::exchange(in_memory_, in_memory_->next);
+                   to != nullptr) {
+            std::memcpy(to, segment->data(), header_.size);
         }
         find_next();
     }
 
 private:
-    [[nodiscard]] bool on_disk() const { return extent_.begin != extent_.end; }
+    /// With little memory a spill has only a few kilobytes of each range, which one call can then read.
+    static constexpr std::size_t read_ahead = 16 * kibibyte;
+
+    [[nodiscard]] bool on_disk() const { return at_ != end_; }
+
+    void take_from_disk(char* to, std::size_t size) {
+        const std::size_t held = std::min(size, ahead_.size());
+        if (to != nullptr) {
+            ahead_.copy(to, held);
+            spills_->file().read(to + held, size - held, at_ + held);
+        }
+        ahead_.remove_prefix(held);
+        at_ += size;
+    }
 
     void find_next() {
-        while (!on_disk() && spill_ < spills_->count()) {
-            extent_ = spills_->extent(spill_++, range_);
+        while (!on_disk() && spills_ != nullptr && spill_ < spills_->pages() * Spills::per_page) {
+            const std::size_t column = spill_++ % Spills::per_page;
+            if (column == 0) {
+                spills_->read_extents(spill_ / Spills::per_page, range_, extents_);
+            }
+            at_ = extents_.begin[column];
+            end_ = extents_.end[column];
         }
         if (on_disk()) {
-            spills_->read(reinterpret_cast<char*>(&header_), sizeof header_, extent_.begin);
+            if (ahead_.size() < sizeof header_) {
+                const std::size_t size = std::min<std::uint64_t>(end_ - at_, read_ahead);
+                ahead_ = {window_.room(size), size};
+                spills_->file().read(window_.data(), size, at_);
+            }
+            take_from_disk(reinterpret_cast<char*>(&header_), sizeof header_);
         } else if (in_memory_ != nullptr) {
             header_ = {in_memory_->order, in_memory_->size};
             __builtin_prefetch(in_memory_->next);
         }
     }
 
-    const SpillFile* spills_;
-    std::size_t range_;
-    std::size_t spill_ = 0;
-    SpillFile::Extent extent_;
     const Segment* in_memory_;
     SegmentHeader header_{};
+
+    const Spills* spills_ = nullptr;
+    std::size_t range_ = 0;
+    std::size_t spill_ = 0;
+    Spills::Extents extents_{};
+    /// What is left of the current spill, and as much of its start as has been read.
+    std::uint64_t at_ = 0;
+    std::uint64_t end_ = 0;
+    std::string_view ahead_;
+    Buffer window_;
 };
 
 /// A pile's segments in input order. Each thread wrote its own in order, so this only merges the threads.
@@ -95,8 +115,9 @@ public:
     [[nodiscard]] bool done() const { return next_ == nullptr; }
     [[nodiscard]] const SegmentHeader& header() const { return next_->header(); }
 
-    void skip() {
-        next_->take(nullptr);
+    /// Copies the next segment, or skips it if `to` is null.
+    [[gnu::noinline]] void take(char* to) {
+        next_->take(to);
         choose();
     }
 
@@ -104,13 +125,17 @@ public:
     [[gnu::noinline]] bool read(Buffer& buffer, std::uint64_t enough) {
         buffer.clear();
         while (!done() && buffer.size() < enough) {
-            const std::size_t size = header().size;
-            char* const to = buffer.room(size);
-            next_->take(to);
-            buffer.commit(to + size);
-            choose();
+            char* const to = buffer.room(header().size);
+            buffer.commit(to + header().size);
+            take(to);
         }
         return !buffer.empty();
+    }
+
+    void read_all(char* to) {
+        while (!done()) {
+            take(std::exchange(to, to + header().size));
+        }
     }
 
 private:

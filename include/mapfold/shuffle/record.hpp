@@ -8,6 +8,8 @@
 
 #include <mapfold/record/lanes.hpp>
 
+#include <algorithm>
+
 namespace mapfold::detail {
 
 /// Which bytes decide where a record goes.
@@ -78,6 +80,24 @@ private:
         f(at, record);
         at = record.end();
     }
+}
+
+/// How many leading bytes agree, in views of padded buffers.
+[[gnu::always_inline]] inline std::size_t common_prefix(std::string_view a, std::string_view b) {
+    const std::size_t most = std::min(a.size(), b.size());
+    std::size_t same = agreeing_bytes<32>(a.data(), b.data());
+    for (std::size_t seen = 32; std::min(same, most) == seen; seen += 32) [[unlikely]] {
+        same += agreeing_bytes<32>(a.data() + seen, b.data() + seen);
+    }
+    return std::min(same, most);
+}
+
+/// `a < b` with no branch, given their `common_prefix`.
+[[gnu::always_inline]] inline bool sorts_before(std::string_view a, std::string_view b, std::size_t same) {
+    const auto rank = [same](std::string_view key) {
+        return (load<std::uint8_t>(key.data() + same) + 1U) & (0U - static_cast<unsigned>(same < key.size()));
+    };
+    return rank(a) < rank(b);
 }
 
 [[gnu::always_inline]] inline bool same_key(std::string_view a, std::string_view b) {

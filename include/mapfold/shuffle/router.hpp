@@ -2,13 +2,9 @@
 
 #include <mapfold/record/buffer.hpp>
 #include <mapfold/shuffle/record.hpp>
-#include <mapfold/shuffle/word_tree.hpp>
+#include <mapfold/shuffle/sorted_words.hpp>
 
 namespace mapfold::detail {
-
-inline std::size_t common_prefix(std::string_view a, std::string_view b) {
-    return static_cast<std::size_t>(std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first - a.begin());
-}
 
 /// Cuts the keys into ranges, in key order. A key's range is the number of splitters that are not above it.
 ///
@@ -19,7 +15,7 @@ class Router {
 public:
     static constexpr std::size_t most_ranges = 2048;
     /// How many records `route` takes at a time.
-    static constexpr std::size_t stride = 8 * WordTree::width;
+    static constexpr std::size_t stride = 8 * SortedWords::width;
 
     /// One range for everything.
     Router() = default;
@@ -67,12 +63,12 @@ public:
             return;
         }
         std::fill(digests + count, digests + stride, 0);
-        levels_[0].tree.rank(digests, count, routed.ranges);
+        levels_[0].digests.rank(digests, count, routed.ranges);
         std::size_t tied[stride];
         std::size_t ties = 0;
         for (std::size_t i = 0; i < count; ++i) {
             tied[ties] = i;
-            ties += levels_[0].tree.sorted()[routed.ranges[i]] == digests[i];
+            ties += levels_[0].digests[routed.ranges[i]] == digests[i];
         }
         if (ties != 0) {
             break_ties(routed, tied, ties);
@@ -85,12 +81,12 @@ private:
     static constexpr std::size_t no_cluster = ~std::size_t{0};
 
     struct Level {
-        WordTree tree;
+        SortedWords digests;
         /// For the first splitter of each cluster that is worth searching, how many bytes the cluster shares.
         std::vector<std::size_t> shared;
     };
 
-    /// The cluster's place goes on top, so that one tree serves all the clusters of a level.
+    /// The cluster's place goes on top, so that one search serves all the clusters of a level.
     [[gnu::always_inline]] static std::uint64_t digest(std::string_view key, std::string_view shared,
                                                        std::size_t cluster) {
         std::uint64_t bits = 0;
@@ -146,7 +142,7 @@ private:
             }
         }
         if (pays) {
-            levels_.push_back({WordTree(digests), std::move(shared)});
+            levels_.push_back({SortedWords(digests), std::move(shared)});
         }
         return pays;
     }
@@ -171,11 +167,11 @@ private:
             if (searched == 0) {
                 return;
             }
-            level->tree.rank(digests, searched, ranks);
+            level->digests.rank(digests, searched, ranks);
             ties = 0;
             for (std::size_t i = 0; i < searched; ++i) {
                 routed.ranges[tied[ties] = tied[i]] = ranks[i];
-                ties += level->tree.sorted()[ranks[i]] == digests[i];
+                ties += level->digests[ranks[i]] == digests[i];
             }
         }
     }

@@ -12,7 +12,7 @@ inline constexpr std::size_t batch_bytes = 128 * kibibyte;
 /// Keys from evenly spaced places in a pile.
 class Sample {
 public:
-    static constexpr std::size_t keys_per_range = 8;
+    static constexpr std::size_t keys_per_range = 24;
 
     /// For up to `ranges` ranges; fewer if the keys are so long that they would not fit.
     [[gnu::noinline]] Sample(const Pile& pile, Cut how, std::size_t ranges, const Budget& budget)
@@ -26,7 +26,7 @@ public:
         for (PileReader reader(pile); !reader.done();) {
             if (position + reader.header().size <= next) {
                 position += reader.header().size;
-                reader.skip();
+                reader.take(nullptr);
                 continue;
             }
             reader.read(segment, 1);
@@ -67,10 +67,9 @@ public:
     }
 
     [[nodiscard, gnu::noinline]] Router router() const {
-        Sorter sorter;
         std::vector<std::string_view> sorted;
-        for (const std::uint32_t offset : sorter.sort(keys_.view(), count_, 0)) {
-            sorted.push_back(Record(keys_.data() + offset).key());
+        for (const char* const record : sorted_records(keys_.data(), count_)) {
+            sorted.push_back(Record(record).key());
         }
         return {sorted, std::clamp<std::size_t>(std::bit_floor(count_), 4, ranges_), cut_};
     }

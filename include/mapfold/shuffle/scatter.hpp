@@ -6,7 +6,7 @@
 namespace mapfold::detail {
 
 /// One thread's records, appended to a chain of blocks for each range. When its memory is full it moves all
-/// of them to its spill file and starts again.
+/// of them to the spill files and starts again.
 class Scatter {
 public:
     /// What one range holds, on disk and in memory.
@@ -21,14 +21,14 @@ public:
 
     static constexpr std::size_t largest_block = 8 * kibibyte;
 
-    Scatter(Workspace& workspace, const Router& router, std::size_t allowance)
-        : router_(&router), allowance_(allowance), tips_(router.ranges()), chains_(router.ranges()),
+    Scatter(Workspace& workspace, const Router& router, const SpillFiles& files, std::size_t allowance)
+        : workspace_(&workspace), files_(&files), router_(&router), allowance_(allowance),
+          tips_(router.ranges()), chains_(router.ranges()),
           // An odd number of cache lines, so that the blocks' tips do not all compete for the same cache
           // sets.
           block_size_(
               (std::clamp(allowance / 4 / router.ranges(), kibibyte, largest_block) & ~std::size_t{127})
-              + 64),
-          spills_(workspace) {}
+              + 64) {}
 
     /// Returns how many records there were. `order` places them in the input, and never falls.
     std::size_t add(std::uint64_t order, std::string_view records) {
@@ -74,7 +74,11 @@ public:
 
     [[nodiscard]] const Router& router() const { return *router_; }
     [[nodiscard]] const Chain& chain(std::size_t range) const { return chains_[range]; }
-    [[nodiscard]] const SpillFile& spills() const { return spills_; }
+    [[nodiscard]] bool has_spilled() const { return !spills_.empty(); }
+    /// The spills that hold `range`, if there are any, and its place in them.
+    [[nodiscard]] std::pair<const Spills*, std::size_t> spills_of(std::size_t range) const {
+        return {has_spilled() ? &spills_[range / files_->width] : nullptr, range % files_->width};
+    }
     [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
     [[nodiscard]] std::uint64_t records() const { return records_; }
     [[nodiscard]] std::size_t memory() const { return memory_; }
@@ -163,18 +167,25 @@ private:
         return std::bit_floor(std::min({wanted, allowance_ / 4, 16 * mebibyte}));
     }
 
-    void spill() {
+    [[gnu::noinline]] void spill() {
         close();
-        for (std::size_t range = 0; range < chains_.size(); ++range) {
-            Chain& chain = chains_[range];
-            spills_.add_range(chain.first);
-            chain = {.bytes = chain.bytes, .records = chain.records};
-            tips_[range] = {};
+        Buffer pending;
+        for (std::size_t file = 0, first = 0; first < chains_.size(); ++file, first += files_->width) {
+            if (file == spills_.size()) {
+                spills_.emplace_back(*files_->files[file], std::min(files_->width, chains_.size() - first));
+            }
+            spills_[file].add(*workspace_, pending,
+                              [&](std::size_t range) { return chains_[first + range].first; });
         }
-        spills_.end_spill();
+        for (Chain& chain : chains_) {
+            chain = {.bytes = chain.bytes, .records = chain.records};
+        }
+        std::fill(tips_.begin(), tips_.end(), Tip{});
         slab_ = used_ = 0;
     }
 
+    Workspace* workspace_;
+    const SpillFiles* files_;
     const Router* router_;
     std::size_t allowance_;
     std::vector<Tip> tips_;
@@ -189,7 +200,7 @@ private:
     std::size_t slab_ = 0;
     std::size_t used_ = 0;
     std::size_t memory_ = 0;
-    SpillFile spills_;
+    std::vector<Spills> spills_;
 };
 
 } // namespace mapfold::detail

@@ -15,7 +15,7 @@ public:
     /// moment.
     Shuffle(Workspace& workspace, std::size_t threads, std::uint64_t bytes, std::size_t takers = 1)
         : workspace_(&workspace), expected_bytes_(bytes), takers_(takers), reservation_(workspace),
-          writers_(threads) {}
+          files_(Router::most_ranges, takers), writers_(threads) {}
 
     /// Lets the shuffle hold no more than this in memory for each thread.
     void limit(std::uint64_t bytes) { most_per_thread_ = bytes; }
@@ -36,7 +36,8 @@ public:
         std::unique_ptr<Scatter>& writer = writers_[thread];
         if (!writer) {
             const std::lock_guard lock(mutex_);
-            writer = std::make_unique<Scatter>(*workspace_, has_router_ ? router_ : one_range_, allowance());
+            writer = std::make_unique<Scatter>(*workspace_, has_router_ ? router_ : one_range_, files_,
+                                               allowance());
         }
         const std::size_t count = writer->add(order, records);
         // The first records wait in one range, until there are enough of them to choose the ranges from.
@@ -57,7 +58,7 @@ public:
             }
             writer->close();
             memory += writer->memory();
-            spilled |= writer->spills().count() != 0;
+            spilled |= writer->has_spilled();
         }
         // What is left in memory after a spill is a small part of the whole, and the next step needs the
         // room.
@@ -71,7 +72,10 @@ public:
 
         std::vector<Pile> piles;
         for (std::size_t range = 0; range < router_.ranges(); ++range) {
-            Pile pile{.writers = {}, .range = range, .shared_bytes = router_.shared_bytes(range)};
+            Pile pile{.writers = {},
+                      .range = range,
+                      .shared_bytes = router_.shared_bytes(range),
+                      .file = files_.files[range / files_.width]};
             for (const auto& writer : writers_) {
                 pile.add(*writer);
             }
@@ -81,6 +85,7 @@ public:
         }
         // Its splitters are whole keys, which may be long.
         router_ = {};
+        files_.files.clear();
         return piles;
     }
 
@@ -99,14 +104,14 @@ private:
 
     std::size_t range_count() {
         const std::uint64_t ideal_bytes = std::min(256 * kibibyte, workspace_->budget.sorting() / 16);
-        const std::uint64_t wanted = std::min({expected_bytes_ / ideal_bytes, allowance() / (8 * kibibyte),
+        const std::uint64_t wanted = std::min({expected_bytes_ / ideal_bytes, allowance() / (4 * kibibyte),
                                                std::uint64_t{Router::most_ranges}});
         return std::bit_floor(std::max<std::size_t>(wanted, 16));
     }
 
     [[nodiscard]] bool is_ready_to_deal(const Scatter& writer) const {
         const std::size_t most = workspace_->budget.sorting();
-        const bool has_sample = writer.records() >= Sample::keys_per_range * Router::most_ranges / 2;
+        const bool has_sample = writer.records() >= 4 * Router::most_ranges;
         return writer.bytes() > (has_sample ? std::min(mebibyte, most / 4) : most);
     }
 
@@ -119,7 +124,7 @@ private:
             router_ = Sample(waiting, Cut::by_group, range_count(), workspace_->budget).router();
             has_router_ = true;
         }
-        auto dealt = std::make_unique<Scatter>(*workspace_, router_, allowance_);
+        auto dealt = std::make_unique<Scatter>(*workspace_, router_, files_, allowance_);
         Buffer segment;
         for (PileReader reader(waiting); !reader.done();) {
             const std::uint64_t order = reader.header().order;
@@ -134,6 +139,7 @@ private:
     std::uint64_t most_per_thread_ = unlimited;
     std::size_t takers_;
     Reservation reservation_;
+    SpillFiles files_;
     std::size_t allowance_ = 0;
     std::mutex mutex_;
     const Router one_range_;

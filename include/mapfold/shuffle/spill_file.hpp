@@ -1,7 +1,9 @@
+// Segments of records, and their way to disk.
 #pragma once
 
 #include <mapfold/shuffle/workspace.hpp>
 
+#include <memory>
 #include <vector>
 
 namespace mapfold::detail {
@@ -20,80 +22,146 @@ struct Segment : SegmentHeader {
     [[nodiscard]] const char* data() const { return reinterpret_cast<const char*>(this + 1); }
 };
 
-/// One thread's spills. Each is the segments of every range in turn, then a directory of where the ranges
-/// start, so that memory holds one number a spill however large the input.
+/// What all the threads of a shuffle spill of some neighbouring ranges. Once those are reduced it is closed,
+/// and its space can serve the output.
 class SpillFile {
 public:
-    struct Extent {
-        std::uint64_t begin = 0;
-        std::uint64_t end = 0;
+    /// One thread's turn at appending.
+    class Writer {
+    public:
+        Writer(SpillFile& file, Workspace& workspace, Buffer& pending)
+            : lock_(file.mutex_), file_(&file), workspace_(&workspace), pending_(&pending) {}
+
+        [[nodiscard]] std::uint64_t position() const { return file_->size_ + pending_->size(); }
+
+        void append(const void* start, std::size_t size) {
+            if (pending_->size() + size > write_size) {
+                flush();
+            }
+            const std::string_view bytes(static_cast<const char*>(start), size);
+            size > write_size ? write(bytes) : pending_->append(bytes);
+        }
+
+        /// Must end the turn.
+        void flush() {
+            write(pending_->view());
+            pending_->clear();
+        }
+
+    private:
+        static constexpr std::size_t write_size = 256 * kibibyte;
+
+        [[gnu::noinline]] void write(std::string_view bytes) {
+            workspace_->check_stop();
+            if (!file_->file_.is_open()) {
+                file_->file_ = workspace_->temporary_file();
+            }
+            file_->file_.write_at(bytes, file_->size_);
+            file_->size_ += bytes.size();
+            workspace_->bytes_spilled += bytes.size();
+        }
+
+        std::lock_guard<std::mutex> lock_;
+        SpillFile* file_;
+        Workspace* workspace_;
+        Buffer* pending_;
     };
 
-    explicit SpillFile(Workspace& workspace) : workspace_(&workspace) {}
-
-    /// Writes the next range's chain. Neighbours of equal order are joined, to be read back in fewer calls.
-    void add_range(const Segment* segment) {
-        directory_.push_back(written_ + pending_.size());
-        while (segment != nullptr) {
-            const std::size_t start = pending_.size();
-            SegmentHeader header{segment->order, 0};
-            pending_.commit(pending_.room(sizeof header) + sizeof header);
-            for (; segment != nullptr && segment->order == header.order && header.size < joined_size;
-                 segment = segment->next) {
-                pending_.append({segment->data(), segment->size});
-                header.size += segment->size;
-            }
-            store(pending_.data() + start, header);
-            if (pending_.size() >= 4 * joined_size) {
-                write_pending();
-            }
-        }
-    }
-
-    void end_spill() {
-        directory_.push_back(written_ + pending_.size());
-        directories_.push_back(directory_.back());
-        pending_.append(
-            {reinterpret_cast<const char*>(directory_.data()), directory_.size() * sizeof directory_[0]});
-        write_pending();
-        directory_.clear();
-        pending_ = {};
-    }
-
-    [[nodiscard]] std::size_t count() const { return directories_.size(); }
-
-    [[nodiscard]] Extent extent(std::size_t spill, std::size_t range) const {
-        char bytes[sizeof(Extent)];
-        read(bytes, sizeof bytes, directories_[spill] + range * sizeof(std::uint64_t));
-        return std::bit_cast<Extent>(bytes);
-    }
-
-    void read(char* to, std::size_t size, std::uint64_t offset) const {
-        if (file_.read_at(to, size, offset) != size) {
+    void read(void* to, std::size_t size, std::uint64_t offset) const {
+        if (file_.read_at(static_cast<char*>(to), size, offset) != size) {
             throw Error("a temporary file was cut short while the run was using it");
         }
     }
 
 private:
-    static constexpr std::size_t joined_size = 48 * kibibyte;
+    std::mutex mutex_;
+    File file_;
+    std::uint64_t size_ = 0;
+};
 
-    void write_pending() {
-        workspace_->check_stop();
-        if (!file_.is_open()) {
-            file_ = workspace_->temporary_file();
+/// One thread's spills to one file. Each is the segments of every range in turn. A directory says where they
+/// start; its full pages go to the file too, so that it takes next to no memory however large the input.
+class Spills {
+public:
+    static constexpr std::size_t per_page = 16;
+
+    /// Where each spill of a page has one range.
+    struct Extents {
+        std::uint64_t begin[per_page];
+        std::uint64_t end[per_page];
+    };
+
+    Spills(SpillFile& file, std::size_t ranges) : file_(&file), page_((ranges + 1) * per_page) {}
+
+    /// Writes the chain `first_segment(range)` of each range.
+    void add(Workspace& workspace, Buffer& pending, auto first_segment) {
+        SpillFile::Writer out(*file_, workspace, pending);
+        const std::size_t ranges = page_.size() / per_page - 1;
+        for (std::size_t range = 0; range < ranges; ++range) {
+            page_[range * per_page + column_] = out.position();
+            write_chain(out, first_segment(range));
         }
-        file_.write(pending_.view());
-        written_ += pending_.size();
-        workspace_->bytes_spilled += pending_.size();
-        pending_.clear();
+        page_[ranges * per_page + column_] = out.position();
+        if (++column_ == per_page) {
+            written_pages_.push_back(out.position());
+            out.append(page_.data(), page_.size() * sizeof page_[0]);
+            std::fill(page_.begin(), page_.end(), column_ = 0);
+        }
+        out.flush();
     }
 
-    Workspace* workspace_;
-    File file_;
-    Buffer pending_;
-    std::uint64_t written_ = 0;
-    std::vector<std::uint64_t> directory_;
-    std::vector<std::uint64_t> directories_;
+    [[nodiscard]] const SpillFile& file() const { return *file_; }
+    [[nodiscard]] std::size_t pages() const { return written_pages_.size() + 1; }
+
+    void read_extents(std::size_t page, std::size_t range, Extents& extents) const {
+        if (page < written_pages_.size()) {
+            file_->read(&extents, sizeof extents, written_pages_[page] + range * sizeof extents.begin);
+        } else {
+            std::memcpy(&extents, &page_[range * per_page], sizeof extents);
+        }
+    }
+
+private:
+    /// Neighbours of equal order are joined, to be read back in fewer calls.
+    static void write_chain(SpillFile::Writer& out, const Segment* segment) {
+        constexpr std::size_t joined_size = 48 * kibibyte;
+        while (segment != nullptr) {
+            SegmentHeader header{segment->order, 0};
+            const Segment* end = segment;
+            for (; end != nullptr && end->order == header.order && header.size < joined_size;
+                 end = end->next) {
+                header.size += end->size;
+            }
+            out.append(&header, sizeof header);
+            for (; segment != end; segment = segment->next) {
+                out.append(segment->data(), segment->size);
+            }
+        }
+    }
+
+    SpillFile* file_;
+    /// A row for each range and one for the end, with a column for each spill.
+    std::vector<std::uint64_t> page_;
+    std::size_t column_ = 0;
+    std::vector<std::uint64_t> written_pages_;
+};
+
+/// The spill files of one shuffle, each for `width` ranges.
+struct SpillFiles {
+    static constexpr std::size_t most = 16;
+
+    std::size_t width;
+    std::vector<std::shared_ptr<SpillFile>> files;
+
+    /// `sharers` is how many shuffles may be starting at this moment.
+    [[gnu::noinline]] SpillFiles(std::size_t most_ranges, std::size_t sharers) {
+        const std::uint64_t allowed = resource_limit(RLIMIT_NOFILE) / 32 / sharers;
+        files.resize(std::bit_floor(std::clamp<std::uint64_t>(allowed, 1, most)));
+        width = most_ranges / files.size();
+        for (auto& file : files) {
+            file = std::make_shared<SpillFile>();
+        }
+    }
 };
 
 } // namespace mapfold::detail
