@@ -154,7 +154,12 @@ public:
     JsonParser() : parser_(spare() ? std::move(spare()) : std::make_unique<simdjson::dom::parser>()) {}
     JsonParser(const JsonParser&) = delete;
     JsonParser& operator=(const JsonParser&) = delete;
-    ~JsonParser() { spare() = std::move(parser_); }
+    ~JsonParser() {
+        // Every thread keeping what its longest line took could pass the memory limit.
+        if (parser_->capacity() <= 256 * 1024) {
+            spare() = std::move(parser_);
+        }
+    }
 
     JsonValue parse(std::string_view line) {
         JsonValue value;

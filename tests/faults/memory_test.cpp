@@ -4,22 +4,21 @@ using namespace faults;
 
 namespace {
 
-constexpr std::size_t allowed_kilobytes = (32 + 16) << 10;
-
-/// Runs a job under `--memory 32M`, asking for more threads than fit, and checks its peak resident size.
-Outcome run_bounded(Words command) {
-    command.insert(command.end(), {"--memory", "32M", "-j", "16", "-D", "peak=true"});
+/// Runs a job under `--memory`, asking for more threads than fit, and checks its peak resident size.
+Outcome run_bounded(Words command, std::size_t megabytes = 32) {
+    command.insert(command.end(),
+                   {"--memory", std::to_string(megabytes) + "M", "-j", "16", "-D", "peak=true"});
     Outcome outcome = Process(std::move(command), "", [] { limit(RLIMIT_NOFILE, 64); }).wait();
     const std::size_t peak = outcome.err.find("VmHWM:");
     REQUIRE(peak != std::string::npos);
-    CHECK(std::stoul(outcome.err.substr(peak + 6)) <= allowed_kilobytes);
+    CHECK(std::stoul(outcome.err.substr(peak + 6)) <= (megabytes + 16) * 1024);
     outcome.err.resize(outcome.err.find("Name:"));
     return outcome;
 }
 
 /// The job must spill, stay within its limit, and write what it writes with memory to spare.
-void check_bounded(const char* job, const std::string& text, const Words& options = {},
-                   bool is_piped = false) {
+void check_bounded(const char* job, const std::string& text, const Words& options = {}, bool is_piped = false,
+                   std::size_t megabytes = 32) {
     const Scene scene(text);
     REQUIRE(scene.run(job, options).status == 0);
     const support::Files expected = support::read_folder(scene.out);
@@ -30,7 +29,7 @@ void check_bounded(const char* job, const std::string& text, const Words& option
         std::replace(command.begin(), command.end(), scene.in, std::string("-"));
         command.insert(command.begin(), {"sh", "-c", R"(cat "$0" | "$@")", scene.in});
     }
-    const Outcome outcome = run_bounded(command);
+    const Outcome outcome = run_bounded(command, megabytes);
     CAPTURE(outcome.err);
     REQUIRE(outcome.status == 0);
     CHECK(contains(outcome.err, "spilled"));
@@ -52,6 +51,19 @@ TEST_SUITE("peak resident size stays within --memory plus 16 MB" * doctest::skip
     TEST_CASE("long keys") {
         check_bounded("grouped",
                       lines_of(40'000, [](std::size_t i) { return std::string(2000, 'k') + scrambled(i); }));
+    }
+
+    TEST_CASE("keys just under the record limit") {
+        check_bounded("grouped",
+                      lines_of(60, [](std::size_t i) { return std::string(1'000'000, 'k') + scrambled(i); }));
+    }
+
+    TEST_CASE("records just under the limit, on eight threads") {
+        const std::string text = lines_of(32, [](std::size_t i) {
+            return scrambled(i % 8) + ' ' + std::string(4'000'000, 'v') + scrambled(i);
+        });
+        check_bounded("sorted", text, {}, false, 128);
+        check_bounded("grouped", text, {}, true, 128);
     }
 
     TEST_CASE("sorted input") {

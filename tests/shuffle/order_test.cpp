@@ -89,7 +89,7 @@ TEST_CASE("the sort is stable, and finds the groups") {
             }
         }
 
-        std::vector<Item> scratch(Sorter::scratch_items(count));
+        std::vector<SortItem> scratch(Sorter::scratch_items(count));
         const Sorter sorter(records.data(), count, 0, scratch.data());
         REQUIRE(std::ranges::equal(sorter.items(), expected, {}, offset_of,
                                    [](const auto& place) { return place.second; }));

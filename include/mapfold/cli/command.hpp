@@ -7,6 +7,7 @@
 #include <mapfold/cli/signals.hpp>
 #include <mapfold/cli/stats_json.hpp>
 #include <mapfold/cli/summary.hpp>
+#include <mapfold/engine/execution.hpp>
 
 namespace mapfold::detail {
 
@@ -16,6 +17,7 @@ inline void print_result(std::string_view text) {
 
 [[gnu::cold]] inline void execute_and_report(const Program& program, Invocation& call) {
     check_side_files(call);
+    return_large_blocks(Execution::budget_for(call.options).usual_record());
     const RunStats stats = [&] {
         ProgressBar bar;
         if (wants_progress_bar(call)) {
@@ -60,12 +62,8 @@ inline void print_result(std::string_view text) {
         fail(error.what());
         std::fprintf(stderr, "Try %s --help.\n", name.c_str());
         return 2;
-    } catch (const std::bad_alloc&) {
-        return fail("out of memory; with a lower --memory the job spills to disk sooner");
-    } catch (const std::exception& error) {
-        return fail(error.what());
     } catch (...) {
-        return fail("the job threw something that is not a std::exception");
+        return fail(cause_in_flight());
     }
 }
 

@@ -27,8 +27,8 @@ class CombiningIntake final : public Intake {
 public:
     TrialSample sample;
 
-    static Intake* make(Execution& run, Shuffle& shuffle, const Worker& worker) {
-        return new CombiningIntake(run, shuffle, worker);
+    static Intake* make(Execution& run, Shuffle& shuffle, std::size_t thread) {
+        return new CombiningIntake(run, shuffle, thread);
     }
 
     void finish() override {
@@ -41,8 +41,8 @@ private:
     static constexpr std::size_t stride = 256;
     static constexpr bool owns_heap = !std::is_trivially_destructible_v<State>;
 
-    CombiningIntake(Execution& run, Shuffle& shuffle, const Worker& worker)
-        : Intake(run, shuffle, worker, false), limit_(run.workspace.budget.table()) {
+    CombiningIntake(Execution& run, Shuffle& shuffle, std::size_t thread)
+        : Intake(run, shuffle, thread, false), limit_(run.workspace.budget.table()) {
         if (run.holds_combiners_back) {
             policy_.bypass(unlimited);
         }
@@ -54,7 +54,7 @@ private:
         }
         while (!records.empty()) {
             const std::uint64_t before = records_taken;
-            if (policy_.mode() == Mode::bypassed) {
+            if (policy_.mode() == Mode::bypassed || records.size() > run_->workspace.budget.usual_record()) {
                 Intake::consume(records);
                 policy_.count(records_taken - before, 0);
                 return;

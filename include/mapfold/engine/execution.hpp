@@ -15,22 +15,32 @@ struct Located : Error {
     using Error::Error;
 };
 
+/// What the exception in flight says, for as long as it is handled. It allocates nothing, since memory may be
+/// what ran out.
+[[gnu::cold]] inline const char* cause_in_flight() {
+    try {
+        throw;
+    } catch (const std::bad_alloc&) {
+        return "out of memory; with a lower --memory the job spills to disk sooner";
+    } catch (const std::exception& error) {
+        return error.what();
+    } catch (...) {
+        return "the job threw something that is not a std::exception";
+    }
+}
+
 /// Rethrows the exception in flight as an `Error` that starts with `place`, with the original nested in it.
 [[noreturn, gnu::cold]] inline void rethrow_at(std::string_view place, std::string_view after = {}) {
-    std::string cause = "the job threw something that is not a std::exception";
     try {
         throw;
     } catch (const Located&) {
         throw;
     } catch (const ClosedPipe&) {
         throw;
-    } catch (const std::bad_alloc&) {
-        cause = "out of memory; with a lower --memory the job spills to disk sooner";
-    } catch (const std::exception& error) {
-        cause = printable(error.what(), 4096);
-    } catch (...) { // NOLINT(bugprone-empty-catch): nothing is known of it
+    } catch (...) {
+        std::throw_with_nested(
+            Located(joined({place, place.empty() ? "" : ": ", printable(cause_in_flight(), 4096), after})));
     }
-    std::throw_with_nested(Located(joined({place, place.empty() ? "" : ": ", cause, after})));
 }
 
 /// Where one thread sends what it makes of a task.

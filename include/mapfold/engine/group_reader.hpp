@@ -60,14 +60,14 @@ public:
     }
 
 private:
-    using Element = typename S::Item;
+    using Item = typename S::Item;
 
     struct Cursor {
         Place at = 0;
         GroupReader* reader = nullptr;
 
-        [[nodiscard, gnu::always_inline]] Element read() const {
-            if constexpr (Viewing<Element>) {
+        [[nodiscard, gnu::always_inline]] Item read() const {
+            if constexpr (Viewing<Item>) {
                 if (const std::size_t kept = reader->strings_.memory(); kept != 0) [[unlikely]] {
                     reader->check_kept(kept);
                 }
@@ -83,7 +83,7 @@ private:
         }
     };
 
-    [[gnu::always_inline]] Element item(Place at, Decoder::Strings& strings) const {
+    [[gnu::always_inline]] Item item(Place at, Decoder::Strings& strings) const {
         const Record record(groups_.at(at));
         if constexpr (!S::groups) {
             return Wire<S>::value(record, strings);

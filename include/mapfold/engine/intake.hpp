@@ -13,8 +13,10 @@ public:
     std::uint64_t records_taken = 0;
     std::uint64_t records_passed = 0;
 
-    Intake(Execution& run, Shuffle& shuffle, const Worker& worker, bool keeps_order)
-        : run_(&run), shuffle_(&shuffle), thread_(worker.index), keeps_order_(keeps_order) {}
+    Intake(Execution& run, Shuffle& shuffle, std::size_t thread, bool keeps_order)
+        : run_(&run), shuffle_(&shuffle), thread_(thread), keeps_order_(keeps_order) {}
+
+    void serve(Worker& worker) { worker_ = &worker; }
 
     /// Where to write a record whose key and value take up to `size` bytes; `commit` says where it ended.
     [[gnu::always_inline]] char* room(std::size_t size) {
@@ -36,6 +38,10 @@ public:
     void end() final {
         accept();
         flush();
+        if (static_cast<std::size_t>(limit_ - at_) > run_->workspace.budget.usual_record()) {
+            batch_ = {};
+            at_ = limit_ = accepted_ = nullptr;
+        }
     }
 
     /// Nothing more will come.
@@ -94,6 +100,9 @@ private:
                                     " bytes, which is 1/32 of --memory and at most 256M"}));
         }
         const std::size_t wanted = std::max(held + std::max(size, held), batch_size);
+        if (wanted > run_->workspace.budget.usual_record()) {
+            worker_->take_turn();
+        }
         batch_.truncate(held);
         batch_.room(wanted - held);
         accepted_ = batch_.data();
@@ -106,6 +115,7 @@ private:
     char* accepted_ = nullptr;
     Buffer batch_;
     Shuffle* shuffle_;
+    Worker* worker_ = nullptr;
     std::size_t thread_;
     std::uint64_t order_ = 0;
     bool keeps_order_;
@@ -116,11 +126,11 @@ private:
 /// A shuffle that is being filled, and its intakes.
 class Inlet {
 public:
-    using MakeIntake = Intake* (*)(Execution&, Shuffle&, const Worker&);
+    using MakeIntake = Intake* (*)(Execution&, Shuffle&, std::size_t thread);
 
     /// Input order is kept even where the values are to be sorted, since they often come sorted.
-    static Intake* plain(Execution& run, Shuffle& shuffle, const Worker& worker) {
-        return new Intake(run, shuffle, worker, true);
+    static Intake* plain(Execution& run, Shuffle& shuffle, std::size_t thread) {
+        return new Intake(run, shuffle, thread, true);
     }
 
     Inlet(Execution& run, MakeIntake make)
@@ -128,8 +138,10 @@ public:
           shuffle_(std::make_unique<Shuffle>(run.workspace, run.team.size(), run.expected_bytes)),
           intakes_(run.team.size()) {}
 
-    [[gnu::noinline]] Intake& open(const Worker& worker) {
-        return intakes_.of(worker, [&] { return make_(*run_, *shuffle_, worker); });
+    [[gnu::noinline]] Intake& open(Worker& worker) {
+        Intake& intake = intakes_.of(worker, [&] { return make_(*run_, *shuffle_, worker.index); });
+        intake.serve(worker);
+        return intake;
     }
 
     [[nodiscard]] Shuffle& shuffle() const { return *shuffle_; }

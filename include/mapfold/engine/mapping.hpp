@@ -9,8 +9,7 @@
 namespace mapfold::detail {
 
 /// Calls `scan` until it returns, passing over the bad records that the run allows. `cursor` describes them.
-void scan_past_bad_records(Rejects& rejects, const Worker& worker, Intake& intake, const auto& cursor,
-                           auto scan) {
+void scan_past_bad_records(Rejects& rejects, Worker& worker, Intake& intake, const auto& cursor, auto scan) {
     for (;;) {
         try {
             return scan();
@@ -50,6 +49,7 @@ void map_input(Execution& run, Rejects& rejects, const Stream& stream, const std
                        {.split_size = run.options.split_size,
                         .buffer_bytes = budget.input(),
                         .record_limit = budget.record(),
+                        .usual_record = budget.usual_record(),
                         .threads = budget.threads,
                         .encoding = run.options.encoding,
                         .stop = run.options.stop});
@@ -58,7 +58,7 @@ void map_input(Execution& run, Rejects& rejects, const Stream& stream, const std
         Intake& intake = inlet.open(worker);
         intake.hold_emits(run.options.skip_bad != 0);
         auto sink = make_sink(intake);
-        FileCursor<S> cursor(input);
+        FileCursor<S> cursor(input, &worker.turn);
         Context context;
         context.follow(cursor);
         std::uint64_t records = 0;
@@ -83,6 +83,10 @@ void map_input(Execution& run, Rejects& rejects, const Stream& stream, const std
             intake.end();
             bytes += cursor.bytes();
             run.advance(cursor.bytes());
+            if (worker.turn) {
+                cursor.shrink();
+                worker.end_turn();
+            }
         }
         intake.hold_emits(false);
         run.tally(context, records, bytes);
@@ -114,6 +118,7 @@ void map_input(Execution& run, Rejects& rejects, const Stream& stream, std::refe
                 }
             });
             intake.end();
+            worker.end_turn();
             run.advance(0);
         }
         intake.hold_emits(false);

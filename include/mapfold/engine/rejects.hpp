@@ -12,7 +12,7 @@ public:
     }
 
     /// Called while a record's exception is in flight. True if the record is passed over.
-    [[gnu::cold]] bool skip(const Worker& worker, std::string_view text) {
+    [[gnu::cold]] bool skip(Worker& worker, std::string_view text) {
         try {
             throw;
         } catch (const BadRecord&) {

@@ -15,7 +15,9 @@ public:
     void offer(std::uint64_t order, std::string_view records) {
         if (!is_full()) {
             for_each_record(records, [&](const char* start, const Record& record) {
-                keep(order, {start, record.end()});
+                if (const std::string_view bytes(start, record.end()); bytes.size() <= most_bytes) {
+                    keep(order, bytes);
+                }
             });
         }
     }

@@ -5,6 +5,7 @@
 #include <mapfold/io/encoding.hpp>
 #include <mapfold/io/line_ends.hpp>
 
+#include <mutex>
 #include <optional>
 
 namespace mapfold::detail {
@@ -16,6 +17,8 @@ struct ReadSettings {
     std::size_t buffer_bytes = 0;
     /// The largest record, up to 1 GB.
     std::size_t record_limit = std::size_t{64} << 20;
+    /// A thread reads a larger record than this only in its turn.
+    std::size_t usual_record = unlimited;
     std::size_t threads = 1;
     /// A name that iconv knows; if empty, bytes pass through.
     std::string encoding{};
@@ -62,6 +65,8 @@ struct Chunk {
     /// Known only where the file is not plain; a plain one is counted when a message needs it.
     std::uint64_t lines_before = 0;
     std::uint64_t file_bytes = 0;
+    /// If set, it is locked before `text` grows past the usual size of a record.
+    std::unique_lock<std::mutex>* turn = nullptr;
 };
 
 /// Numbers the lines of chunks. It goes on from its last answer, so many bad records cost one pass in all.
@@ -100,7 +105,8 @@ public:
 
     /// Opens the file and reads what comes before its first record.
     [[gnu::cold]] Feed(const InputFile& input, std::unique_ptr<Framing> framing, const ReadSettings& settings)
-        : record_limit_(std::min(settings.record_limit, std::size_t{1} << 30)) {
+        : record_limit_(std::min(settings.record_limit, std::size_t{1} << 30)),
+          usual_record_(settings.usual_record) {
         const std::shared_ptr<OpenInput> open(new OpenInput{input, std::move(framing)});
         origin_ = open;
         // Without O_NONBLOCK, opening a named pipe would wait for its writer and miss `stop`.
@@ -160,6 +166,7 @@ public:
             piece.origin_ = origin_;
             piece.stream_ = range(offset_, window + cut);
             piece.record_limit_ = record_limit_;
+            piece.usual_record_ = usual_record_;
             piece.offset_ = std::exchange(offset_, window + cut);
             piece.reported_ = std::exchange(reported_, offset_);
             stream_ = range(offset_, file_size);
@@ -190,7 +197,8 @@ private:
     bool read_records(Chunk& chunk, std::size_t size) {
         Buffer& text = chunk.text;
         const std::size_t most = record_limit_ + std::string_view("\r\n").size();
-        while (stream_->read(text, std::min(std::max(size, text.size()), most - text.size()))) {
+        while (
+            stream_->read(text, std::min({std::max(size, text.size()), usual_record_, most - text.size()}))) {
             if (const std::size_t whole = origin_->framing->cut(text.view()); whole != 0) {
                 stream_->put_back(text.view().substr(whole));
                 text.truncate(whole);
@@ -198,6 +206,9 @@ private:
             }
             if (text.size() == most) {
                 refuse_overrun(LineCounter().line_at(chunk, 0), text.view());
+            }
+            if (text.size() >= usual_record_ && chunk.turn != nullptr && !*chunk.turn) {
+                chunk.turn->lock();
             }
         }
         return false;
@@ -212,6 +223,7 @@ private:
     std::shared_ptr<const OpenInput> origin_;
     StreamPointer stream_;
     std::size_t record_limit_ = 0;
+    std::size_t usual_record_ = 0;
     std::uint64_t offset_ = 0;
     std::uint64_t lines_ = 0;
     std::uint64_t reported_ = 0;

@@ -40,7 +40,7 @@ struct LineMarker {
 template <class S>
 class Scanner {
 public:
-    explicit Scanner(const S& source) : source_(source) {}
+    explicit Scanner(const S& source) : source_(&source) {}
 
     static Framing* new_framing(const S& source) { return new LineFraming(header_lines_of(source)); }
 
@@ -50,14 +50,14 @@ public:
 
     [[gnu::always_inline]] void scan(auto& yield) {
         lines_.scan([&](const char* text, std::size_t first, std::size_t end) __attribute__((always_inline)) {
-            source_.parse(std::string_view(text + first, end - first), yield);
+            source_->parse(std::string_view(text + first, end - first), yield);
         });
     }
 
     [[nodiscard]] std::string_view current() const { return lines_.current(); }
 
 private:
-    const S& source_;
+    const S* source_;
     Records lines_;
 };
 
@@ -76,26 +76,26 @@ template <class... T>
     requires(sizeof...(T) > 1 && !(std::same_as<T, Rest> || ...))
 class Scanner<Columns<T...>> {
 public:
-    explicit Scanner(const Columns<T...>& source) : source_(source) {}
+    explicit Scanner(const Columns<T...>& source) : source_(&source) {}
 
     static Framing* new_framing(const Columns<T...>& source) { return new LineFraming(source.header_lines); }
 
     void start(const Chunk& chunk) {
         rows_.index(chunk.text.view(), sizeof...(T),
-                    ColumnMarker{source_.separator(), LineEndMarker(chunk.text.view())});
+                    ColumnMarker{source_->separator(), LineEndMarker(chunk.text.view())});
     }
 
     [[gnu::always_inline]] void scan(auto& yield) {
         rows_.scan(
             sizeof...(T),
-            [&](const Row& row) __attribute__((always_inline)) { source_.yield_cells(row, true, yield); },
-            [&](const Row& row) { source_.refuse_unless_blank(row.text()); });
+            [&](const Row& row) __attribute__((always_inline)) { source_->yield_cells(row, true, yield); },
+            [&](const Row& row) { source_->refuse_unless_blank(row.text()); });
     }
 
     [[nodiscard]] std::string_view current() const { return rows_.current(); }
 
 private:
-    const Columns<T...>& source_;
+    const Columns<T...>* source_;
     Rows rows_;
 };
 

@@ -14,6 +14,10 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace mapfold::detail {
 
 inline constexpr std::uint64_t unlimited = ~std::uint64_t{0};
@@ -141,6 +145,16 @@ inline int open_nameless(const std::string& folder) {
 inline void advise_huge_pages([[maybe_unused]] void* start, [[maybe_unused]] std::size_t bytes) {
 #ifdef MADV_HUGEPAGE
     ::madvise(start, bytes, MADV_HUGEPAGE);
+#endif
+}
+
+/// Has `free` give a block of `bytes` or more back to the system, and not keep it for the thread that freed
+/// it.
+inline void return_large_blocks([[maybe_unused]] std::uint64_t bytes) {
+#ifdef __GLIBC__
+    lower_to(bytes, 16 << 20);
+    ::mallopt(M_MMAP_THRESHOLD, static_cast<int>(bytes));
+    ::mallopt(M_TRIM_THRESHOLD, static_cast<int>(2 * bytes));
 #endif
 }
 

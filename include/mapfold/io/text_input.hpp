@@ -17,7 +17,11 @@ public:
     /// To be made, used and destroyed on one thread.
     class Cursor {
     public:
-        explicit Cursor(TextInput& input) : input_(input), scanner_(input.source_) {}
+        /// `turn` is locked, and left so, if a chunk has an unusually large record.
+        explicit Cursor(TextInput& input, std::unique_lock<std::mutex>* turn = nullptr)
+            : input_(input), scanner_(input.source_) {
+            chunk_.turn = turn;
+        }
 
         /// Loads a chunk of whole records, perhaps none. False at the end; throws `Error` if reading fails.
         bool next() {
@@ -28,6 +32,13 @@ public:
             PaddedRegion::set(chunk_.text.view());
             scanner_.start(chunk_);
             return true;
+        }
+
+        /// Drops the chunk, and frees what it took.
+        [[gnu::cold]] void shrink() {
+            PaddedRegion::set({});
+            chunk_.text = {};
+            scanner_ = Scanner<S>(input_.source_);
         }
 
         /// Rises with the chunk's position in the input, and is below 2^56. Chunks of equal order come to one

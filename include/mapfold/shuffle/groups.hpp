@@ -13,7 +13,7 @@ struct Groups {
 
     std::string_view records;
     /// Null for a large group.
-    const Item* items;
+    const SortItem* items;
     /// Where each group starts, and then where the last one ends.
     std::span<const Place> starts;
     std::uint64_t record_count;
@@ -153,7 +153,7 @@ public:
 
 private:
     static std::uint64_t scratch_bytes(const Pile& pile) {
-        return Sorter::scratch_items(pile.records) * sizeof(Item);
+        return Sorter::scratch_items(pile.records) * sizeof(SortItem);
     }
     static std::uint64_t room_needed(const Pile& pile) { return scratch_bytes(pile) + pile.bytes + padding; }
     [[nodiscard]] bool fits(const Pile& pile) const {
@@ -179,7 +179,8 @@ private:
         }
         char* const records = room_.data() + scratch_bytes(pile);
         PileReader(pile).read_all(records);
-        const Sorter sorter(records, pile.records, pile.shared_bytes, reinterpret_cast<Item*>(room_.data()));
+        const Sorter sorter(records, pile.records, pile.shared_bytes,
+                            reinterpret_cast<SortItem*>(room_.data()));
         return {{records, pile.bytes}, sorter.items().data(), sorter.starts(), pile.records, workspace_};
     }
 

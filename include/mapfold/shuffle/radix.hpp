@@ -9,9 +9,9 @@
 namespace mapfold::detail {
 
 /// A record being sorted: its offset in the low half, and bits of its key in the high half.
-using Item = std::uint64_t;
+using SortItem = std::uint64_t;
 
-inline std::uint32_t offset_of(Item item) { return static_cast<std::uint32_t>(item); }
+inline std::uint32_t offset_of(SortItem item) { return static_cast<std::uint32_t>(item); }
 
 /// A stable radix sort. It looks at each key through a window of 11 bytes, packs the bits that vary there
 /// into the record's item, and sorts the items by as many of those bits as it is worth.
@@ -21,7 +21,7 @@ public:
     static constexpr std::size_t slack = 32;
 
     /// The keys agree in their first `depth` bytes. `spare` is scratch space for `count` items.
-    RadixSort(const char* records, Item* items, Item* spare, std::size_t count, std::size_t depth)
+    RadixSort(const char* records, SortItem* items, SortItem* spare, std::size_t count, std::size_t depth)
         : records_(records), items_(items), spare_(spare), count_(count), depth_(depth) {}
 
     /// Sorts the records that the items name.
@@ -40,32 +40,33 @@ public:
     }
 
     /// Sorted items that agree in these bits may still be out of order.
-    [[nodiscard]] Item sorted_bits() const { return sorted_bits_; }
+    [[nodiscard]] SortItem sorted_bits() const { return sorted_bits_; }
     /// How many leading bytes the keys turned out to agree in.
     [[nodiscard]] std::size_t depth() const { return depth_; }
 
 private:
     static constexpr std::size_t window_bytes = 11;
     static constexpr std::uint64_t continues = window_bytes + 1;
-    static constexpr Item high_half = ~Item{0} << 32;
+    static constexpr SortItem high_half = ~SortItem{0} << 32;
 
     /// Puts each key's window in two big-endian words: eight bytes in `spare_`, and three in the item. After
     /// them comes how many of the key's bytes are left, up to `continues`; so windows sort as keys do, and a
     /// short key is not one that ends in zeros.
     [[gnu::always_inline]] void look(auto offset_at) {
-        Item* const items = items_;
-        Item* const spare = spare_;
+        SortItem* const items = items_;
+        SortItem* const spare = spare_;
         const char* const records = records_;
-        Item any[2] = {0, 0};
-        Item all[2] = {~Item{0}, ~Item{0}};
+        SortItem any[2] = {0, 0};
+        SortItem all[2] = {~SortItem{0}, ~SortItem{0}};
         std::size_t least_left = continues;
         for (std::size_t i = 0, count = count_, depth = depth_; i < count; ++i) {
             const std::uint32_t offset = offset_at(i);
             const std::string_view key = Record(records + offset).key();
             const std::size_t left = std::min<std::size_t>(key.size() - depth, continues);
             const WordPair bytes = first_bytes(key.data() + depth, left);
-            const Item first = spare[i] = __builtin_bswap64(bytes.first);
-            const Item second = items[i] = __builtin_bswap64(bytes.second & 0xFFFFFF) | left << 32 | offset;
+            const SortItem first = spare[i] = __builtin_bswap64(bytes.first);
+            const SortItem second = items[i] =
+                __builtin_bswap64(bytes.second & 0xFFFFFF) | left << 32 | offset;
             any[0] |= first;
             any[1] |= second;
             all[0] &= first;
@@ -105,28 +106,28 @@ private:
     unsigned pack(unsigned bits) {
         /// Adjacent bits that vary, and the way to their place.
         struct Run {
-            const Item* words;
+            const SortItem* words;
             unsigned left;
-            Item mask;
+            SortItem mask;
             unsigned right;
         };
         Run runs[32];
         Run* last = runs;
         unsigned packed = 0;
         for (std::size_t half = 0; half < 2; ++half) {
-            for (Item varying = varying_[half]; varying != 0 && packed < bits; ++last) {
+            for (SortItem varying = varying_[half]; varying != 0 && packed < bits; ++last) {
                 const auto skip = static_cast<unsigned>(std::countl_zero(varying));
                 const unsigned length =
                     std::min(bits - packed, static_cast<unsigned>(std::countl_one(varying << skip)));
-                *last = {half == 0 ? spare_ : items_, skip, ~Item{0} << (64 - length), packed};
+                *last = {half == 0 ? spare_ : items_, skip, ~SortItem{0} << (64 - length), packed};
                 packed += length;
                 varying &= ~(last->mask >> skip);
             }
         }
         // A block of items stays in registers while it gathers the runs.
-        using Pair [[gnu::vector_size(16)]] = Item;
+        using Pair [[gnu::vector_size(16)]] = SortItem;
         constexpr std::size_t pairs = 8;
-        const auto pair_at = [](const Item* words) {
+        const auto pair_at = [](const SortItem* words) {
             return load<Pair>(reinterpret_cast<const char*>(words));
         };
         for (std::size_t first = 0; first < count_; first += 2 * pairs) {
@@ -144,7 +145,7 @@ private:
             if (count_ - first >= 2 * pairs) [[likely]] {
                 std::memcpy(items_ + first, made, sizeof made);
             } else {
-                std::memcpy(items_ + first, made, (count_ - first) * sizeof(Item));
+                std::memcpy(items_ + first, made, (count_ - first) * sizeof(SortItem));
             }
         }
         return packed;
@@ -155,13 +156,13 @@ private:
     template <unsigned DigitBits>
     void sort_digits() {
         constexpr std::size_t digits = std::size_t{1} << DigitBits;
-        const auto digit = [](Item item, unsigned pass) {
+        const auto digit = [](SortItem item, unsigned pass) {
             return item >> (64 - (pass + 1) * DigitBits) & (digits - 1);
         };
         const unsigned bits = pack(std::min(3 * DigitBits, 32U));
         const std::size_t count = count_;
-        Item* from = items_;
-        Item* to = spare_;
+        SortItem* from = items_;
+        SortItem* to = spare_;
         std::uint32_t places[3][digits]{};
         for (std::size_t i = 0; i < count; ++i) {
             for (unsigned pass = 0; pass < 3; ++pass) {
@@ -178,7 +179,7 @@ private:
             }
             values *= used;
         }
-        sorted_bits_ = ~(~Item{0} >> passes * DigitBits) & high_half;
+        sorted_bits_ = ~(~SortItem{0} >> passes * DigitBits) & high_half;
         for (unsigned pass = passes; pass-- > 0; std::swap(from, to)) {
 #pragma GCC unroll 4
             for (std::size_t i = 0; i < count; ++i) {
@@ -191,13 +192,13 @@ private:
     }
 
     const char* records_;
-    Item* items_;
-    Item* spare_;
+    SortItem* items_;
+    SortItem* spare_;
     std::size_t count_;
     std::size_t depth_;
-    Item varying_[2]{};
+    SortItem varying_[2]{};
     std::size_t least_left_ = 0;
-    Item sorted_bits_ = 0;
+    SortItem sorted_bits_ = 0;
 };
 
 } // namespace mapfold::detail

@@ -53,6 +53,9 @@ public:
         }
         bytes_ += records.size();
         records_ += total;
+        if (memory_ > allowance_) [[unlikely]] {
+            evacuate(); // a record that is larger than that
+        }
         return total;
     }
 
@@ -81,6 +84,8 @@ public:
     }
     [[nodiscard]] std::uint64_t bytes() const { return bytes_; }
     [[nodiscard]] std::uint64_t records() const { return records_; }
+    /// Exact if it is larger than a block.
+    [[nodiscard]] std::size_t largest_record() const { return largest_record_; }
     [[nodiscard]] std::size_t memory() const { return memory_; }
 
 private:
@@ -117,6 +122,7 @@ private:
     [[gnu::noinline]] void start_segment(std::size_t range, std::size_t size) {
         Chain& chain = chains_[range];
         Tip& tip = tips_[range];
+        largest_record_ = std::max(largest_record_, size);
         const std::size_t needed = alignof(Segment) + sizeof(Segment) + size + overrun;
         char* start = tip.at;
         char* block_end = chain.block_end;
@@ -195,6 +201,7 @@ private:
     std::uint64_t order_ = 0;
     std::uint64_t bytes_ = 0;
     std::uint64_t records_ = 0;
+    std::size_t largest_record_ = 0;
 
     std::vector<Region> slabs_;
     std::size_t slab_ = 0;

@@ -47,6 +47,14 @@ public:
         return count;
     }
 
+    [[nodiscard]] std::size_t largest_record() const {
+        std::size_t largest = 0;
+        for (const auto& writer : writers_) {
+            largest = std::max(largest, writer ? writer->largest_record() : 0);
+        }
+        return largest;
+    }
+
     /// Ends the writing. Returns the piles that are not empty, in key order; they refer to this shuffle.
     [[gnu::noinline]] std::vector<Pile> finish() {
         std::erase(writers_, nullptr);

@@ -19,7 +19,7 @@ public:
     static constexpr std::size_t scratch_items(std::size_t count) { return 2 * (count + RadixSort::slack); }
 
     /// Sorts `count` records, at least one, whose keys agree in their first `depth` bytes.
-    [[gnu::noinline]] Sorter(const char* records, std::size_t count, std::size_t depth, Item* scratch)
+    [[gnu::noinline]] Sorter(const char* records, std::size_t count, std::size_t depth, SortItem* scratch)
         : records_(records), items_(scratch), spare_(scratch + scratch_items(count) / 2), count_(count) {
         std::fill_n(items_ + count, RadixSort::slack, 0);
         std::fill_n(spare_ + count, RadixSort::slack, 0);
@@ -35,7 +35,7 @@ public:
     }
 
     /// The records in order.
-    [[nodiscard]] std::span<const Item> items() const { return {items_, count_}; }
+    [[nodiscard]] std::span<const SortItem> items() const { return {items_, count_}; }
     /// The index of each group's first item, and then the number of items.
     [[nodiscard]] std::span<const std::uint64_t> starts() const { return {spare_, groups_ + 1}; }
 
@@ -47,10 +47,10 @@ private:
         std::size_t first;
         std::size_t end;
         std::size_t depth;
-        Item sorted_bits;
+        SortItem sorted_bits;
     };
 
-    [[nodiscard]] std::string_view key_of(Item item, std::size_t depth) const {
+    [[nodiscard]] std::string_view key_of(SortItem item, std::size_t depth) const {
         const std::string_view key = Record(records_ + offset_of(item)).key();
         return {key.data() + depth, key.size() - depth};
     }
@@ -89,7 +89,7 @@ private:
     /// Notes where groups start, from item `i` up to the first that sorts before the one before it.
     [[gnu::noinline]] std::size_t walk_while_in_order(std::size_t i, std::size_t depth) {
         const char* const records = records_;
-        const Item* const items = items_;
+        const SortItem* const items = items_;
         std::uint64_t* const starts = spare_;
         std::size_t groups = groups_;
         std::string_view previous = key_of(items[i - 1], depth);
@@ -127,10 +127,10 @@ private:
 
     /// Ranks the keys by the first bytes that differ, which takes no branch on them. An insertion sort then
     /// settles whatever still ties, and otherwise only confirms the order.
-    void sort_few(Item* items, std::size_t count, std::size_t depth) const {
-        const auto key = [&](Item item) { return key_of(item, depth); };
+    void sort_few(SortItem* items, std::size_t count, std::size_t depth) const {
+        const auto key = [&](SortItem item) { return key_of(item, depth); };
         const char* const first = key(items[0]).data();
-        Item unsorted[few];
+        SortItem unsorted[few];
         std::size_t same = 16;
         for (std::size_t i = 0; i < count; ++i) {
             const std::string_view bytes = key(unsorted[i] = items[i]);
@@ -156,7 +156,7 @@ private:
             }
         }
         for (std::size_t i = 0; i < count; ++i) {
-            const Item moving = unsorted[ranked[i] % few];
+            const SortItem moving = unsorted[ranked[i] % few];
             std::size_t to = i;
             for (; to > 0 && (ranked[to - 1] ^ ranked[i]) < few
                  && sorts_before(key(moving), key(items[to - 1]));
@@ -168,9 +168,9 @@ private:
     }
 
     const char* records_;
-    Item* items_;
+    SortItem* items_;
     /// Starts of groups, and past them the radix sort's scratch space.
-    Item* spare_;
+    SortItem* spare_;
     std::size_t count_;
     std::size_t groups_ = 1;
 };
@@ -180,7 +180,7 @@ private:
     std::vector<const char*> sorted(count);
     if (count != 0) {
         Buffer scratch;
-        const Sorter sorter(records, count, 0, scratch.as_array<Item>(Sorter::scratch_items(count)));
+        const Sorter sorter(records, count, 0, scratch.as_array<SortItem>(Sorter::scratch_items(count)));
         for (std::size_t i = 0; i < count; ++i) {
             sorted[i] = records + offset_of(sorter.items()[i]);
         }

@@ -67,6 +67,7 @@ inline constexpr std::uint64_t large_work = 256 * kibibyte;
 
 /// Splits, with the whole team, each pile that would keep one thread busy while the others wait.
 [[gnu::noinline]] inline Piles balanced(std::unique_ptr<Shuffle> shuffle, Workspace& workspace, Team& team) {
+    team.limit(workspace.budget.threads_for(shuffle->largest_record()));
     Piles all;
     all.append(std::move(shuffle));
     const std::uint64_t limit = std::max(all.bytes() / team.size() / 8, 2 * large_work);

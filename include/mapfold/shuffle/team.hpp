@@ -21,18 +21,34 @@ public:
         std::size_t index = 0;
         /// Of two failures, the one with the lower order is reported: the first in the input, at any timing.
         std::uint64_t order = 0;
+        /// Held by the one worker whose task has an unusually large record.
+        std::unique_lock<std::mutex> turn;
+
+        void take_turn() {
+            if (!turn) {
+                turn.lock();
+            }
+        }
+        void end_turn() {
+            if (turn) {
+                turn.unlock();
+            }
+        }
     };
     using Body = std::function<void(Worker&)>;
 
-    explicit Team(std::size_t size) : size_(size) {}
+    explicit Team(std::size_t size) : size_(size), active_(size) {}
 
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] std::size_t most_used() const { return most_used_; }
 
+    /// From now on, only the first `workers` run.
+    void limit(std::size_t workers) { active_ = workers; }
+
     /// Runs `body`, which takes tasks until there are none, on every worker. Rethrows the first failure.
     [[gnu::noinline]] void run(bool is_large, const Body& body) {
         body_ = &body;
-        recruited_ = size_ == 1;
+        recruited_ = active_ == 1;
         started_ = recruited_ ? Clock::time_point() : Clock::now();
         if (is_large) {
             recruit();
@@ -72,7 +88,7 @@ private:
     }
 
     void work(std::size_t index) {
-        Worker worker{index};
+        Worker worker{index, 0, {large_records_, std::defer_lock}};
         try {
             (*body_)(worker);
         } catch (...) {
@@ -83,7 +99,7 @@ private:
     [[gnu::noinline]] void recruit() {
         recruited_ = true;
         try {
-            while (helpers_.size() + 1 < size_) {
+            while (helpers_.size() + 1 < active_) {
                 helpers_.emplace_back([this, index = helpers_.size() + 1] { work(index); });
             }
         } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): those that started share the work
@@ -92,12 +108,14 @@ private:
     }
 
     std::size_t size_;
+    std::size_t active_;
     std::size_t most_used_ = 1;
     const Body* body_ = nullptr;
     bool recruited_ = false;
     Clock::time_point started_;
     std::vector<std::thread> helpers_;
     std::mutex mutex_;
+    std::mutex large_records_;
     std::atomic<std::uint64_t> failed_at_{~std::uint64_t{0}};
     std::exception_ptr failure_;
 };

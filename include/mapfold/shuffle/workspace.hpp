@@ -32,6 +32,11 @@ struct Budget {
     [[nodiscard]] std::size_t parts() const { return std::min(memory / 16, 32 * mebibyte); }
     /// The largest record, as it is read and as it is emitted.
     [[nodiscard]] std::size_t record() const { return std::clamp(memory / 32, mebibyte, 256 * mebibyte); }
+    /// Every thread can hold records of this size at once. With larger ones they take turns, or are fewer.
+    [[nodiscard]] std::size_t usual_record() const { return std::max(share(64), 256 * kibibyte); }
+    [[nodiscard]] std::size_t threads_for(std::size_t largest_record) const {
+        return std::clamp<std::size_t>(threads * usual_record() / (largest_record + 1), 1, threads);
+    }
     /// The heap that one key's combiner state may reach.
     [[nodiscard]] std::size_t state() const { return std::max(memory / 4, mebibyte); }
 
