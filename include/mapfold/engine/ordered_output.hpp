@@ -21,6 +21,8 @@ struct Batch {
     bool ends_pile = false;
     Buffer bytes;
     std::vector<Piece> pieces;
+    /// The most that `bytes` has held, which is what it keeps resident.
+    std::size_t most_bytes = 0;
 
     /// Leaves one piece for each of the `parts`, so that the one thread that writes has little to do.
     [[gnu::noinline]] void gather_parts(std::size_t parts, Buffer& spare) {
@@ -46,7 +48,7 @@ struct Batch {
         }
     }
 
-    [[nodiscard]] std::size_t memory() const { return bytes.capacity() + pieces.capacity() * sizeof(Piece); }
+    [[nodiscard]] std::size_t memory() const { return most_bytes + pieces.capacity() * sizeof(Piece); }
 };
 
 /// Writes the piles' output in their order, whichever worker finishes first. A worker leaves its batch and
@@ -63,6 +65,7 @@ public:
         if (spare_.empty()) {
             spare_.emplace_back();
         }
+        batch.most_bytes = std::max(batch.most_bytes, batch.bytes.size());
         held_ += batch.memory();
         std::swap(spare_.front(), batch);
         auto place = waiting_.end();

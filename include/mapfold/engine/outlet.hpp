@@ -27,7 +27,11 @@ public:
 
     Outflow(const Execution& run, OrderedOutput& output, const std::vector<std::uint64_t>& ranks)
         : loads(run.stats.parts.size()), output_(&output), ranks_(&ranks),
-          batch_size_(run.workspace.budget.output() / 2), may_gather_(!run.options.verify) {}
+
+          // Small enough to stay in the cache, unless that would leave each part only a sliver.
+          batch_size_(
+              std::min(std::max(128 * kibibyte, loads.size() * kibibyte), run.workspace.budget.output() / 2)),
+          may_gather_(!run.options.verify) {}
 
     /// `write(buffer)` appends one record.
     [[gnu::always_inline]] void add(std::size_t to_part, auto write) {

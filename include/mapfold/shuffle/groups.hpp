@@ -163,8 +163,14 @@ private:
     /// Calls `f` with pieces that fit, or that `how` cannot cut.
     [[gnu::noinline]] void cut_to_fit(const Pile& pile, Cut how, const std::function<void(const Pile&)>& f) {
         workspace_->check_stop();
+        if (fits(pile)) {
+            return f(pile);
+        }
+        if (room_.size() > workspace_->budget.sorting() / 2) {
+            room_ = {}; // the pieces will need far less
+        }
         Piles pieces;
-        if (Team alone(1); fits(pile) || !split(pile, how, *workspace_, alone, pieces)) {
+        if (Team alone(1); !split(pile, how, *workspace_, alone, pieces)) {
             return f(pile);
         }
         for (const Pile& piece : pieces.piles) {
