@@ -3,6 +3,7 @@
 
 // First, so that their errors are not preceded by a long chain of includes.
 #include <mapfold/laws/check.hpp>
+#include <mapfold/pipeline/exactly.hpp>
 #include <mapfold/pipeline/mistakes.hpp>
 
 #include <mapfold/cli/run_main.hpp>

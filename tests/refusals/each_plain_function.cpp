@@ -1,12 +1,14 @@
 // expect: add constexpr to it, or wrap it in checked_at_run_time<f>
-#include <mapfold/combiners/each.hpp>
+#include <mapfold/job.hpp>
 
 using namespace mapfold;
 
 int either(int a, int b) { return a | b; }
 
+constexpr auto flags = [](int key, int bits) { return std::pair(key, std::pair(1, bits)); };
+
 #ifdef MISTAKE
-inline const auto state = Each<either>.lift(std::tuple(1));
+[[maybe_unused]] constexpr auto job = map(flags) | combine<Each<Sum, either>>;
 #else
-inline const auto state = Each<checked_at_run_time<either>>.lift(std::tuple(1));
+[[maybe_unused]] constexpr auto job = map(flags) | combine<Each<Sum, checked_at_run_time<either>>>;
 #endif

@@ -19,6 +19,8 @@ template <class V, std::size_t... I, auto... f>
 struct Fieldwise<V, std::index_sequence<I...>, f...> {
     static constexpr bool fits = (is_combiner_v<decltype(f), field_t<I, V>> && ...);
 
+    using Objection = std::disjunction<laws::FirstObjection<f, field_t<I, V>>...>;
+
     /// That of the first field with a broken law, if any.
     static consteval laws::Verdict judge() {
         laws::Verdict whole{.at_compile_time = true};
@@ -45,8 +47,6 @@ struct Fieldwise<V, std::index_sequence<I...>, f...> {
         std::tuple<typename Fold<field_t<I, V>, f>::State...> fields;
 
         [[gnu::always_inline]] static constexpr State of(const V& value) {
-            // Raises the refusals that are no broken law, such as that of a function that is not constexpr.
-            static_cast<void>(((!Lawful<f, field_t<I, V>> || require_lawful<f, field_t<I, V>>()) && ...));
             return {{Fold<field_t<I, V>, f>::lift(field<I>(value))...}};
         }
 
@@ -121,6 +121,12 @@ public:
 template <auto... f, detail::EachCombiner<f...> each, class V>
     requires detail::has_field_for_each<detail::present_t<V>, f...>
 inline constexpr detail::laws::Verdict verdict<each, V> = detail::fieldwise_t<V, f...>::judge();
+
+// A field's combiner may be refused with no law broken, as a function that is not constexpr is.
+template <auto... f, detail::EachCombiner<f...> each, class V>
+    requires Lawful<each, V>
+struct detail::laws::FirstObjection<each, V>
+    : std::disjunction<typename fieldwise_t<V, f...>::Objection, Objection<each, V>> {};
 
 /// Gives each field of a tuple, pair or struct its own combiner, and yields the `std::tuple` of their
 /// results. A user's combiner is checked here as it would be alone.

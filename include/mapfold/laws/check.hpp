@@ -79,56 +79,53 @@ template <auto f, class V>
 concept Admitted =
     Foldable<f, V> && (is_built_in<f> || (Lawful<f, V> && SamplesFit<f, V> && !UnevaluatedFunction<f, V>));
 
-/// The error. Since this is not `constexpr`, it is instantiated after the job, and clang does not list all
-/// that led to it.
+/// True if `f` is refused as a combiner of `V`.
 template <auto f, class V>
-void refuse() {
-    constexpr Law broken = verdict<f, V>.broken;
-    using Reason = decltype(refusal<verdict<f, V>>());
-    if constexpr (broken == Law::closure && StatesNeeds<unwrapped_t<decltype(f)>>) {
-        static_assert(Reason::lifted, "mapfold: this combiner does not take values of this type");
-    } else if constexpr (broken == Law::closure) {
-        static_assert(Reason::lifted,
-                      "mapfold: a combiner must take the values' type and return that same type");
-    } else if constexpr (broken == Law::associativity) {
-        static_assert(Reason::lifted,
-                      "mapfold: this combiner is not associative; if the values shown never occur, use "
-                      "sampled_on<f, samples>");
-    } else if constexpr (broken == Law::commutativity) {
-        static_assert(Reason::lifted,
-                      "mapfold: this combiner is not commutative; if the values shown never occur, use "
-                      "sampled_on<f, samples>");
-    } else if constexpr (broken == Law::identity) {
-        static_assert(Reason::lifted,
-                      "mapfold: this combiner breaks identity; if the value shown never occurs, use "
-                      "sampled_on<f, samples>");
-    } else if constexpr (constexpr bool keeps_data = KeepsData<f, V>; !keeps_data) {
-        static_assert(keeps_data,
-                      "mapfold: an aggregator's state and result must be numbers, strings, or tuples, "
-                      "containers or structs of those");
-    } else if constexpr (constexpr bool samples_fit = SamplesFit<f, V>; !samples_fit) {
-        static_assert(
-            samples_fit,
-            "mapfold: in sampled_on<f, samples>, samples() must return a range of the values' type");
-    } else {
-        constexpr bool evaluated = !UnevaluatedFunction<f, V>;
-        static_assert(evaluated,
-                      "mapfold: this combiner cannot run while compiling; add constexpr to it, or wrap it in "
-                      "checked_at_run_time<f>");
+struct Objection : std::bool_constant<!Admitted<f, V>> {
+    /// The error. The result is deduced so that it comes at once, with the user's line in its trace.
+    static constexpr auto report() {
+        constexpr Law broken = verdict<f, V>.broken;
+        using Reason = decltype(refusal<verdict<f, V>>());
+        if constexpr (broken == Law::closure && StatesNeeds<unwrapped_t<decltype(f)>>) {
+            static_assert(Reason::lifted, "mapfold: this combiner does not take values of this type");
+        } else if constexpr (broken == Law::closure) {
+            static_assert(Reason::lifted,
+                          "mapfold: a combiner must take the values' type and return that same type");
+        } else if constexpr (broken == Law::associativity) {
+            static_assert(Reason::lifted,
+                          "mapfold: this combiner is not associative; if the values shown never occur, use "
+                          "sampled_on<f, samples>");
+        } else if constexpr (broken == Law::commutativity) {
+            static_assert(Reason::lifted,
+                          "mapfold: this combiner is not commutative; if the values shown never occur, use "
+                          "sampled_on<f, samples>");
+        } else if constexpr (broken == Law::identity) {
+            static_assert(Reason::lifted,
+                          "mapfold: this combiner breaks identity; if the value shown never occurs, use "
+                          "sampled_on<f, samples>");
+        } else if constexpr (constexpr bool keeps_data = KeepsData<f, V>; !keeps_data) {
+            static_assert(keeps_data,
+                          "mapfold: an aggregator's state and result must be numbers, strings, or tuples, "
+                          "containers or structs of those");
+        } else if constexpr (constexpr bool samples_fit = SamplesFit<f, V>; !samples_fit) {
+            static_assert(
+                samples_fit,
+                "mapfold: in sampled_on<f, samples>, samples() must return a range of the values' type");
+        } else {
+            constexpr bool evaluated = !UnevaluatedFunction<f, V>;
+            static_assert(
+                evaluated,
+                "mapfold: this combiner cannot run while compiling; add constexpr to it, or wrap it in "
+                "checked_at_run_time<f>");
+        }
     }
-}
+};
+
+/// A combiner that is made of others specialises this, to name the one at fault.
+template <auto f, class V>
+struct FirstObjection : Objection<f, V> {};
 
 } // namespace laws
-
-/// Raises the error if `f` is refused as a combiner of `V`. Returns whether it has the types of one: a job
-/// that keeps its types past a broken law adds no second error where its result is used.
-template <auto f, class V>
-consteval bool require_lawful() {
-    if constexpr (!laws::Admitted<f, V>) {
-        static_cast<void>(&laws::refuse<f, V>);
-    }
-    return laws::Foldable<f, V>;
-}
 
 /// How the laws of `f` were checked, for --explain.
 template <auto f, class V>

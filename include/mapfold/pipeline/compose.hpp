@@ -61,12 +61,15 @@ constexpr auto operator|(A a, B b) {
     auto both = detail::concatenated(stages(std::move(a)), stages(std::move(b)));
     using Order = decltype(detail::order_of(both));
     if constexpr (detail::Failed<Order>) {
-        return detail::reported<Order::mistake>();
+        Order::report();
+        return detail::Refused{};
     } else {
         using Stream = decltype(detail::stream_of<detail::ForAll<detail::AnyInput>, 0>(
             both, detail::later_stages_t<decltype(both)>{}));
-        if constexpr (detail::Failed<Stream>) {
-            return detail::reported<Stream::mistake>();
+        using Fault = decltype(detail::first_fault(detail::checks_t<Stream>{}));
+        Fault::report();
+        if constexpr (detail::Failed<Fault>) {
+            return detail::Refused{};
         } else {
             return both;
         }

@@ -54,7 +54,6 @@ private:
     Counters counters_;
 };
 
-/// The sink that a job is checked with.
 struct Discard {
     constexpr void operator()(Context& /*context*/, const auto&... /*fields*/) const {}
 };
@@ -70,6 +69,9 @@ template <class K, class V, class Sink = detail::Discard>
 class Emit {
     using Key = detail::passed_t<Sink, K>;
     using Value = detail::passed_t<Sink, V>;
+    template <class A, class B>
+    static constexpr detail::Misfit misfit =
+        detail::either(detail::misfit<Key, A>(), detail::misfit<Value, B>());
 
 public:
     constexpr Emit(detail::Context& context, Sink& sink) : context_(&context), sink_(&sink) {}
@@ -79,6 +81,13 @@ public:
     template <class A = detail::braced_t<Key>, class B = detail::braced_t<Value>>
     [[gnu::always_inline]] constexpr void operator()(const A& key, const B& value) const {
         (*sink_)(*context_, detail::exactly<Key>(key), detail::exactly<Value>(value));
+    }
+
+    /// Refuses a key or a value of the wrong type.
+    template <class A = detail::braced_t<Key>, class B = detail::braced_t<Value>>
+        requires(misfit<A, B> != detail::Misfit::none)
+    detail::RefusedEmit<misfit<A, B>> operator()(const A& /*key*/, const B& /*value*/) const {
+        return {};
     }
 
     /// Adds to a counter, which the summary and `.stats()` show.
@@ -97,4 +106,11 @@ private:
     Sink* sink_;
 };
 
+namespace detail {
+
+/// The `emit` that a job is checked with.
+template <class K, class V>
+using TrialEmit = Emit<K, V, Discard>;
+
+} // namespace detail
 } // namespace mapfold

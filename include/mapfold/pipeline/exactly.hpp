@@ -1,7 +1,6 @@
 // The conversions that `emit` allows: those that lose nothing.
 #pragma once
 
-#include <mapfold/pipeline/mistakes.hpp>
 #include <mapfold/record/error.hpp>
 #include <mapfold/record/order.hpp>
 #include <mapfold/record/text.hpp>
@@ -50,25 +49,67 @@ constexpr To exact_number(From x) {
     return y;
 }
 
-/// Not `constexpr`, so that compilers instantiate it late, and do not trace it through the checks of the job.
-template <Mistake M, class To, class From>
-To refuse_argument() {
-    reported<M>();
-    std::abort();
-}
-
 template <class T>
 struct Braced;
 
+template <class To, class From>
+concept SameArity = Tuple<To> && Tuple<From>
+    && requires { requires std::tuple_size<To>::value == std::tuple_size<From>::value; };
+
+enum class Misfit : std::uint8_t { none, rounds, type };
+
+consteval Misfit either(Misfit first, Misfit second) { return first != Misfit::none ? first : second; }
+
+/// What a wrong call of `emit` returns. Its destructor raises the error: that is instantiated straight from
+/// the user's line, and once, however many sinks the user's function is compiled for.
+template <Misfit M>
+struct RefusedEmit {
+    ~RefusedEmit() {
+        static_assert(
+            M != Misfit::rounds,
+            "mapfold: emit would round this number; name its type in <K, V>, or convert it yourself");
+        static_assert(M != Misfit::type,
+                      "mapfold: emit(key, value) was given something that is not the K or V named in <K, V>");
+    }
+};
+
+/// What the types alone say against `exactly<To>(From)`.
+template <class To, class From>
+consteval Misfit misfit() {
+    if constexpr (std::same_as<To, From>) {
+        return Misfit::none;
+    } else if constexpr (is_instance<From, Braced>) {
+        return misfit<To, decltype(From::fields)>();
+    } else if constexpr (SameArity<To, From>) {
+        return []<std::size_t... I>(std::index_sequence<I...>) {
+            Misfit found{};
+            ((found = either(found, misfit<field_t<I, To>, field_t<I, From>>())), ...);
+            return found;
+        }(std::make_index_sequence<std::tuple_size_v<To>>{});
+    } else if constexpr (Optional<To> && Optional<From>) {
+        return misfit<element_t<To>, std::remove_const_t<typename From::value_type>>();
+    } else if constexpr (Optional<To> && !std::same_as<From, std::nullopt_t>) {
+        return misfit<element_t<To>, From>();
+    } else if constexpr (Reversed<To> && Reversed<From>) {
+        return misfit<To, decltype(From::value)>();
+    } else if constexpr (Reversed<To>) {
+        return misfit<representation_t<To>, From>();
+    } else if constexpr (std::floating_point<From> && Scalar<To>) {
+        return Floating<To> && sizeof(To) >= sizeof(From) ? Misfit::none : Misfit::rounds;
+    } else {
+        using Target = std::conditional_t<Text<To>, std::string_view, To>;
+        return std::convertible_to<const From&, Target> ? Misfit::none : Misfit::type;
+    }
+}
+
+/// `x` as a `To`, for types that have no `misfit`.
 template <class To, class From>
 [[gnu::always_inline]] constexpr decltype(auto) exactly(const From& x) {
     if constexpr (std::same_as<To, From>) {
         return x;
     } else if constexpr (is_instance<From, Braced>) {
         return exactly<To>(x.fields);
-    } else if constexpr (Tuple<To> && Tuple<From> && requires {
-                             requires std::tuple_size<To>::value == std::tuple_size<From>::value;
-                         }) {
+    } else if constexpr (SameArity<To, From>) {
         return make_fields<To>([&]<std::size_t I> { return exactly<field_t<I, To>>(std::get<I>(x)); });
     } else if constexpr (Optional<To> && Optional<From>) {
         if (x) {
@@ -81,12 +122,6 @@ template <class To, class From>
         return exactly<To>(x.value);
     } else if constexpr (Reversed<To>) {
         return To(exactly<representation_t<To>>(x));
-    } else if constexpr (std::floating_point<From> && Scalar<To>
-                         && (!Floating<To> || sizeof(To) < sizeof(From))) {
-        return refuse_argument<Mistake::emit_rounds, To, From>();
-    } else if constexpr (!std::convertible_to<const From&,
-                                              std::conditional_t<Text<To>, std::string_view, To>>) {
-        return refuse_argument<Mistake::emit_type, To, From>();
     } else if constexpr (Scalar<To> && Number<From>) {
         return exact_number<To>(x);
     } else {
@@ -99,7 +134,20 @@ template <class T>
 struct BracedField {
     T value;
     // g++ 12 cannot evaluate a member string that is built in place by a call.
-    constexpr BracedField(const auto& given) : value(std::move(exactly<T>(given))) {}
+    template <class From>
+    constexpr BracedField(const From& given) : value(std::move(exactly<T>(given))) {}
+
+    /// Not `constexpr`, so that clang instantiates it late and names only the user's line.
+    template <class From>
+        requires(misfit<T, From>() != Misfit::none)
+    BracedField(const From& /*given*/) : value(never()) {
+        static_assert(misfit<T, From>() == Misfit::none,
+                      "mapfold: an element in emit's braces would be rounded, or is not of the type named in "
+                      "<K, V>; name its type there, or convert it yourself");
+    }
+
+private:
+    static T never() { std::abort(); }
 };
 
 /// The parameter that takes `{a, b}` for a pair or a tuple.

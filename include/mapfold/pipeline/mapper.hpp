@@ -2,19 +2,26 @@
 #pragma once
 
 #include <mapfold/pipeline/emit.hpp>
-#include <mapfold/pipeline/stages.hpp>
+#include <mapfold/pipeline/mistakes.hpp>
 
 namespace mapfold::detail {
 
+/// Unlike `std::is_invocable`, this adds next to nothing to the trace of an error in the function's body.
+template <class F, class... Arguments>
+concept Takes = requires(F& function, Arguments&... arguments) { function(arguments...); };
+
+template <class F, class... Arguments>
+concept Callable = Takes<const F, Arguments...> || Takes<F, Arguments...>;
+
 /// Threads share a function that can be called as `const`; otherwise each has its own copy.
 template <class F, class... Arguments>
-using per_thread_t = std::conditional_t<std::is_invocable_v<const F&, Arguments...>, const F&, F>;
+using per_thread_t = std::conditional_t<Takes<const F, Arguments...>, const F&, F>;
 
 template <class F, class... Arguments>
-concept Callable = std::is_invocable_v<const F&, Arguments...> || std::is_invocable_v<F&, Arguments...>;
+concept SuitsThreads = Takes<const F, Arguments...> || std::is_copy_constructible_v<F>;
 
 template <class F, class... Arguments>
-using returned_t = std::invoke_result_t<per_thread_t<F, Arguments...>&, Arguments...>;
+using returned_t = decltype(std::declval<per_thread_t<F, Arguments...>&>()(std::declval<Arguments>()...));
 
 template <class F, class Named, class Emitter, class... Arguments>
 struct Held : std::type_identity<per_thread_t<F, Arguments..., Emitter&>> {};
@@ -24,15 +31,6 @@ struct Held<F, void, Emitter, Arguments...> : std::type_identity<per_thread_t<F,
 /// How a sink holds a user's function, which takes an `Emitter` if its key type was `Named`.
 template <class F, class Named, class Emitter, class... Arguments>
 using held_t = typename Held<F, Named, Emitter, Arguments...>::type;
-
-template <class Holder, class F>
-constexpr Holder hold(const F& function) {
-    if constexpr (std::is_constructible_v<Holder, const F&>) {
-        return function;
-    } else {
-        return refuse_argument<Mistake::uncopyable_function, Holder, F>();
-    }
-}
 
 template <class T>
 concept PairLike = requires { requires std::tuple_size<T>::value == 2; } && !Array<T>;
@@ -95,7 +93,7 @@ template <class F, class Named, class NamedValue, class K, class V, class... Fie
 class MapSink<MapStage<F, Named, NamedValue>, K, V, std::tuple<Fields...>, Next> {
 public:
     constexpr MapSink(const MapStage<F, Named, NamedValue>& stage, Next next)
-        : function_(detail::hold<decltype(function_)>(stage.function)), next_(std::move(next)) {}
+        : function_(stage.function), next_(std::move(next)) {}
 
     [[gnu::always_inline]] constexpr void operator()(Context& context, const Fields&... fields) {
         Emit<K, V, Next> emit(context, next_);
@@ -109,7 +107,7 @@ public:
     }
 
 private:
-    held_t<F, Named, Emit<K, V>, const Fields&...> function_;
+    held_t<F, Named, TrialEmit<K, V>, const Fields&...> function_;
     Next next_;
 };
 

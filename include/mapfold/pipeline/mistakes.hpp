@@ -1,4 +1,4 @@
-// Every mistake in a job that is refused while compiling, but for those of combiners and of options.
+// Every mistake in a job that is refused while compiling, but for those of combiners, `emit` and options.
 // The checks only return a mistake; it is reported near the user's own line, so that its trace is short.
 #pragma once
 
@@ -13,8 +13,6 @@ enum class Mistake : std::uint8_t {
     out_of_order,
     key_type,
     value_type,
-    emit_rounds,
-    emit_type,
     partitioner_parameters,
     bare_map,
     mapper_parameters,
@@ -28,7 +26,7 @@ enum class Mistake : std::uint8_t {
     group_past_key,
     partitioner_outside_group,
     value_partitioner_with_group,
-    combined_reducer_parameters,
+    after_combine_the_reducer_gets_one_value_not_a_range,
     reducer_parameters,
     route_parameters,
     union_types,
@@ -42,6 +40,8 @@ enum class Mistake : std::uint8_t {
 template <Mistake M>
 struct Mistaken {
     static constexpr Mistake mistake = M;
+    /// The error. The result is deduced so that it comes at once, with the user's line in its trace.
+    static constexpr auto report();
 };
 
 /// Takes the place of a job whose mistake has been reported, so that nothing after it adds a second error.
@@ -49,9 +49,8 @@ struct Refused : Mistaken<Mistake::none> {
     static constexpr auto step = Step::map;
 };
 
-/// The result is deduced so that the error comes at once, with the user's line in its trace.
 template <Mistake M>
-constexpr auto reported() {
+constexpr auto Mistaken<M>::report() {
     static_assert(M != Mistake::no_map, "mapfold: a source must be followed by map");
     static_assert(M != Mistake::two_maps,
                   "mapfold: a second map must follow combine or reduce; to map twice, write one mapper");
@@ -64,10 +63,6 @@ constexpr auto reported() {
     static_assert(M != Mistake::value_type,
                   "mapfold: a value must be storable: use numbers, enums, strings, or optionals, tuples, "
                   "vectors, sets, maps or plain structs of those, or specialise Representation<Value>");
-    static_assert(M != Mistake::emit_rounds,
-                  "mapfold: emit would round this number; name its type in <K, V>, or convert it yourself");
-    static_assert(M != Mistake::emit_type,
-                  "mapfold: emit(key, value) was given something that is not the K or V named in <K, V>");
     static_assert(M != Mistake::partitioner_parameters,
                   "mapfold: a partitioner takes (key, n) or (key, value, n) and returns an integer");
     static_assert(M != Mistake::bare_map,
@@ -102,7 +97,7 @@ constexpr auto reported() {
     static_assert(M != Mistake::value_partitioner_with_group,
                   "mapfold: a partitioner that reads the value would scatter a group over several parts; "
                   "take (key, n), or drop group");
-    static_assert(M != Mistake::combined_reducer_parameters,
+    static_assert(M != Mistake::after_combine_the_reducer_gets_one_value_not_a_range,
                   "mapfold: after combine the reducer gets the one finished value, not a range: write "
                   "reduce(g) for g(key, value), or reduce<K, V>(g) for g(key, value, emit)");
     static_assert(M != Mistake::reducer_parameters,
@@ -124,7 +119,6 @@ constexpr auto reported() {
         "mapfold: this source reads whole files: run the job on files({...}), or on a range of tuples");
     static_assert(M != Mistake::input_count,
                   "mapfold: a job with several inputs takes inputs(a, b), with one argument for each");
-    return Refused{};
 }
 
 } // namespace mapfold::detail

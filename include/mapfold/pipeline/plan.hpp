@@ -168,18 +168,29 @@ constexpr auto stream_of(const J& job, std::index_sequence<I...> /*later_stages*
     return (head_of<Known, Index>(stage_at<0>(job)) >> ... >> stage_at<I + skipped>(job));
 }
 
-/// The whole tree of a job that is about to run, or `Refused` once its mistake has been reported.
+/// The whole tree of a job, of which the `checks_t` are yet to be made.
 template <class Known, Job J>
-constexpr auto plan(const J& job) {
-    if constexpr (!Known::template suits<input_count<J>>) {
-        return reported<std::same_as<J, Refused> ? Mistake::none : Mistake::input_count>();
+constexpr auto draft(const J& job) {
+    if constexpr (Known::template suits<input_count<J>>) {
+        return finished(stream_of<Known, 0>(job, later_stages_t<J>{}));
     } else {
-        using Stream = decltype(finished(stream_of<Known, 0>(job, later_stages_t<J>{})));
-        if constexpr (Failed<Stream>) {
-            return reported<Stream::mistake>();
-        } else {
-            return finished(stream_of<Known, 0>(job, later_stages_t<J>{}));
-        }
+        return std::conditional_t<std::same_as<J, Refused>, Refused, Mistaken<Mistake::input_count>>{};
+    }
+}
+
+template <class Known, Job J>
+using job_checks_t = checks_t<decltype(draft<Known>(std::declval<const J&>()))>;
+
+/// The whole tree of a job that is about to run, or `Refused` once its mistake has been reported. The default
+/// argument tries the user's functions from the caller, which keeps `plan` out of the trace of their errors.
+template <class Known, Job J>
+constexpr auto plan(const J& job, bool /*failed*/ = Failed<decltype(first_fault(job_checks_t<Known, J>{}))>) {
+    using Fault = decltype(first_fault(job_checks_t<Known, J>{}));
+    Fault::report();
+    if constexpr (Failed<Fault>) {
+        return Refused{};
+    } else {
+        return draft<Known>(job);
     }
 }
 

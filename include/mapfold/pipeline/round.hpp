@@ -131,7 +131,7 @@ class ReduceSink<ReduceStage<G, Named, NamedValue>, Shape, std::tuple<K, V>, Nex
 
 public:
     constexpr ReduceSink(const ReduceStage<G, Named, NamedValue>& stage, Next next)
-        : function_(detail::hold<decltype(function_)>(stage.function)), next_(std::move(next)) {}
+        : function_(stage.function), next_(std::move(next)) {}
 
     [[gnu::always_inline]] constexpr void operator()(Context& context, const GroupKey& key, auto values) {
         Emit<K, V, Next> emit(context, next_);
@@ -151,7 +151,7 @@ public:
     }
 
 private:
-    held_t<G, Named, Emit<K, V>, const GroupKey&, typename Shape::template Argument<>&> function_;
+    held_t<G, Named, TrialEmit<K, V>, const GroupKey&, typename Shape::template Argument<>&> function_;
     Next next_;
 };
 

@@ -14,23 +14,25 @@ auto parameters_of(R (C::*)(A...) const) -> std::tuple<std::remove_cvref_t<A>...
 template <class F>
 auto parameters_of(F) -> decltype(parameters_of(&F::operator()));
 
-/// The pair that a mapper yields for a record: `void` if it cannot take the record, `Refused` if it returns
-/// something else.
+/// The pair that a mapper yields for a record, or its mistake.
 template <class F, class K, class V, class... Fields>
 auto mapped_pair(const MapStage<F, K, V>& /*stage*/, std::type_identity<std::tuple<Fields...>> /*record*/) {
     if constexpr (std::same_as<F, Bare>) {
         if constexpr (sizeof...(Fields) >= 2) {
             return PairsIn<decltype(split_last(std::declval<const Fields&>()...))>{};
         } else {
-            return std::type_identity<void>{};
+            return Mistaken<Mistake::bare_map>{};
         }
     } else if constexpr (!std::is_void_v<K>) {
-        return std::conditional<Callable<F, const Fields&..., Emit<K, V>&>, std::pair<K, V>, void>{};
-    } else if constexpr (Callable<F, const Fields&...>) {
-        using Pair = typename PairsIn<std::remove_cvref_t<returned_t<F, const Fields&...>>>::type;
-        return std::conditional<std::is_void_v<Pair>, Refused, Pair>{};
+        return std::type_identity<std::pair<K, V>>{};
+    } else if constexpr (!Callable<F, const Fields&...>) {
+        return Mistaken<Mistake::mapper_parameters>{};
+    } else if constexpr (!SuitsThreads<F, const Fields&...>) {
+        return Mistaken<Mistake::uncopyable_function>{};
     } else {
-        return std::type_identity<void>{};
+        using Pairs = PairsIn<std::remove_cvref_t<returned_t<F, const Fields&...>>>;
+        return std::conditional_t<std::is_void_v<typename Pairs::type>, Mistaken<Mistake::mapper_result>,
+                                  Pairs>{};
     }
 }
 
@@ -62,18 +64,11 @@ constexpr auto operator>>(Stream stream, const MapStage<F, K, V>& stage) {
     } else if constexpr (!partitioner_fits<Stream>()) {
         return UnfitPartitioner{};
     } else {
-        using Pair =
-            typename decltype(mapped_pair(stage, std::type_identity<typename Stream::record>{}))::type;
-        if constexpr (std::is_void_v<Pair> && std::same_as<F, Bare>) {
-            return Mistaken<Mistake::bare_map>{};
-        } else if constexpr (std::is_void_v<Pair> && std::is_void_v<K>) {
-            return Mistaken<Mistake::mapper_parameters>{};
-        } else if constexpr (std::is_void_v<Pair>) {
-            return Mistaken<Mistake::emitting_mapper_parameters>{};
-        } else if constexpr (std::same_as<Pair, Refused>) {
-            return Mistaken<Mistake::mapper_result>{};
+        using Pair = decltype(mapped_pair(stage, std::type_identity<typename Stream::record>{}));
+        if constexpr (Failed<Pair>) {
+            return Pair{};
         } else {
-            return mapped<Pair>(stream, stage);
+            return mapped<typename Pair::type>(stream, stage);
         }
     }
 }

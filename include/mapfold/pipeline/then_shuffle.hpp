@@ -1,8 +1,7 @@
 // Checks the stages from `combine` to `route` against the pairs that they are given.
 #pragma once
 
-#include <mapfold/laws/check.hpp>
-#include <mapfold/pipeline/then.hpp>
+#include <mapfold/pipeline/faults.hpp>
 
 namespace mapfold::detail {
 
@@ -25,12 +24,19 @@ constexpr auto reshaped(Stream stream, const typename Shape::Partitioner* p) {
 template <class Stream>
 using shape_t = typename decltype(as_round(std::declval<Stream>()))::Shape;
 
+/// A stream that has no types, since its combiner has not those of one.
+template <class Objection>
+struct Uncombined : Objection {
+    static constexpr Mistake mistake = Mistake::none;
+};
+
+/// A job keeps its types past a broken law, and so adds no second error where its result is used.
 template <Typed Stream, auto... Fs>
 constexpr auto operator>>(Stream stream, const CombineStage<Fs...>& /*stage*/) {
-    if constexpr ((require_lawful<Fs, value_t<Stream>>() && ...)) {
+    if constexpr ((laws::Foldable<Fs, value_t<Stream>> && ...)) {
         return reshaped<typename shape_t<Stream>::template WithCombiners<CombineStage<Fs...>>>(stream, &Hash);
     } else {
-        return Refused{};
+        return Uncombined<objection_t<value_t<Stream>, Fs...>>{};
     }
 }
 
@@ -71,36 +77,39 @@ constexpr auto operator>>(Stream stream, const SortValuesStage& /*stage*/) {
     return reshaped<typename shape_t<Stream>::WithSortedValues>(stream, as_round(stream).partitioner);
 }
 
-/// The pair that a reducer yields, or `void` if it cannot take what `Shape` gives it.
+/// The pair that a reducer yields for what `Shape` gives it, or its mistake.
 template <class Shape, class G, class K, class V>
 auto reduced_pair(const ReduceStage<G, K, V>& /*stage*/) {
     using Key = typename Shape::GroupKey;
-    using Argument = typename Shape::template Argument<>;
+    using Reduction = reducer_call_t<Shape, G>;
     if constexpr (std::same_as<G, Bare>) {
         return std::type_identity<std::pair<typename Shape::Key, typename Shape::Value>>{};
     } else if constexpr (!std::is_void_v<K>) {
-        return std::conditional<Callable<G, const Key&, Argument&, Emit<K, V>&>, std::pair<K, V>, void>{};
-    } else if constexpr (Callable<G, const Key&, Argument&>) {
-        using Returned = returned_t<G, const Key&, Argument&>;
-        return std::conditional<std::is_void_v<Returned>, void, std::pair<Key, deduced_t<Returned>>>{};
+        return std::type_identity<std::pair<K, V>>{};
+    } else if constexpr (Failed<decltype(first_fault(Checks<Reduction>{}))>) {
+        return first_fault(Checks<Reduction>{});
     } else {
-        return std::type_identity<void>{};
+        using Returned = returned_t<G, const Key&, typename Shape::template Argument<>&>;
+        if constexpr (std::is_void_v<Returned>) {
+            return typename Reduction::Unfit{};
+        } else {
+            return std::type_identity<std::pair<Key, deduced_t<Returned>>>{};
+        }
     }
 }
 
 template <Typed Stream, class G, class K, class V>
 constexpr auto operator>>(Stream stream, const ReduceStage<G, K, V>& stage) {
     using Shape = shape_t<Stream>;
-    using Pair = typename decltype(reduced_pair<Shape>(stage))::type;
+    using Reduced = decltype(reduced_pair<Shape>(stage));
     if constexpr (!partitioner_fits<Stream>()) {
         return UnfitPartitioner{};
-    } else if constexpr (std::is_void_v<Pair> && Shape::combines && !Shape::groups) {
-        return Mistaken<Mistake::combined_reducer_parameters>{};
-    } else if constexpr (std::is_void_v<Pair>) {
-        return Mistaken<Mistake::reducer_parameters>{};
-    } else if constexpr (mistake_in_pair<Pair> != Mistake::none) {
-        return Mistaken<mistake_in_pair<Pair>>{};
+    } else if constexpr (Failed<Reduced>) {
+        return Reduced{};
+    } else if constexpr (mistake_in_pair<typename Reduced::type> != Mistake::none) {
+        return Mistaken<mistake_in_pair<typename Reduced::type>>{};
     } else {
+        using Pair = typename Reduced::type;
         using Yield = std::tuple<typename Pair::first_type, typename Pair::second_type>;
         const auto round = as_round(stream);
         return Round<decltype(round.upstream), Shape, ReduceStage<G, K, V>, Yield>{round.upstream,
