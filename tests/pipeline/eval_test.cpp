@@ -38,6 +38,12 @@ struct Score {
     int points;
 };
 
+struct Sale {
+    pair<int, int> item_and_price;
+
+    [[nodiscard]] constexpr pair<int, int> one_sold() const { return {item_and_price.first, 1}; }
+};
+
 // Functions that a user might well have, with the names of two of the library's own.
 [[maybe_unused]] constexpr bool compare(const Score& a, const Score& b) { return a.points > b.points; }
 [[maybe_unused]] void describe(const Score& /*score*/) {}
@@ -59,6 +65,13 @@ static_assert(eval(map | combine<Min>, {pair{0, Score{2}}, pair{0, Score{1}}})[0
 static_assert(eval(map | route<"a", "b">([](const int&, const bool& late) -> const bool& { return late; }),
                    {pair{1, true}})
               == Pairs<int, bool>{{1, true}});
+
+static_assert(eval(map() | reduce(), {pair{2, 0}, pair{1, 0}}) == Pairs<int, int>{{1, 0}, {2, 0}});
+
+// A pointer to member is a mapper.
+constexpr array sales{Sale{{7, 30}}, Sale{{7, 40}}};
+static_assert(eval(map(&Sale::item_and_price) | combine<Sum>, sales) == Pairs<int, std::int64_t>{{7, 70}});
+static_assert(eval(map(&Sale::one_sold) | combine<Sum>, sales) == Pairs<int, std::int64_t>{{7, 2}});
 
 // Numbers in a key sort as numbers.
 static_assert(eval(map | sort_values, array{tuple{7, 10, 0}, tuple{7, 9, 0}, tuple{7, -2, 0}})

@@ -76,18 +76,33 @@ constexpr auto operator|(A a, B b) {
     }
 }
 
+/// Refuses to join a stage with anything else.
+template <class A, class B, class Fault = detail::Mistaken<detail::Mistake::not_a_stage>>
+    requires(detail::Part<A> != detail::Part<B>)
+constexpr auto operator|(A /*a*/, B /*b*/) {
+    Fault::report();
+    return detail::Refused{};
+}
+
+/// `stage | map`.
 template <detail::Part A>
 constexpr auto operator|(A a, detail::BareMap b) {
     return std::move(a) | b({});
 }
+
+/// `map | stage`.
 template <detail::Part B>
 constexpr auto operator|(detail::BareMap a, B b) {
     return a({}) | std::move(b);
 }
+
+/// `stage | reduce`.
 template <detail::Part A>
 constexpr auto operator|(A a, detail::BareReduce b) {
     return std::move(a) | b({});
 }
+
+/// `reduce | stage`.
 template <detail::Part B>
 constexpr auto operator|(detail::BareReduce a, B b) {
     return a({}) | std::move(b);

@@ -58,6 +58,9 @@ struct Discard {
     constexpr void operator()(Context& /*context*/, const auto&... /*fields*/) const {}
 };
 
+/// Each run has a sink of its own, so a parameter declared as `Emit<K, V>&` must fail the check too.
+struct NoSink : Discard {};
+
 /// A sink that says `takes_views` only reads its strings.
 template <class Sink, class T>
 using passed_t = std::conditional_t<requires { Sink::takes_views; }, borrowed_t<T>, T>;
@@ -65,7 +68,7 @@ using passed_t = std::conditional_t<requires { Sink::takes_views; }, borrowed_t<
 } // namespace detail
 
 /// The last argument of a `map<K, V>` or `reduce<K, V>` function, which takes it as `auto& emit`.
-template <class K, class V, class Sink = detail::Discard>
+template <class K, class V, class Sink = detail::NoSink>
 class Emit {
     using Key = detail::passed_t<Sink, K>;
     using Value = detail::passed_t<Sink, V>;
@@ -87,6 +90,13 @@ public:
     template <class A = detail::braced_t<Key>, class B = detail::braced_t<Value>>
         requires(misfit<A, B> != detail::Misfit::none)
     detail::RefusedEmit<misfit<A, B>> operator()(const A& /*key*/, const B& /*value*/) const {
+        return {};
+    }
+
+    /// Refuses anything but a key and a value.
+    template <class... Given>
+        requires(sizeof...(Given) != 2)
+    detail::RefusedEmit<detail::Misfit::arity> operator()(const Given&... /*given*/) const {
         return {};
     }
 

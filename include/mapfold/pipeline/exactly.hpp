@@ -56,9 +56,9 @@ template <class To, class From>
 concept SameArity = Tuple<To> && Tuple<From>
     && requires { requires std::tuple_size<To>::value == std::tuple_size<From>::value; };
 
-enum class Misfit : std::uint8_t { none, rounds, type };
+enum class Misfit : std::uint8_t { none, rounds, type, arity };
 
-consteval Misfit either(Misfit first, Misfit second) { return first != Misfit::none ? first : second; }
+constexpr Misfit either(Misfit first, Misfit second) { return first != Misfit::none ? first : second; }
 
 /// What a wrong call of `emit` returns. Its destructor raises the error: that is instantiated straight from
 /// the user's line, and once, however many sinks the user's function is compiled for.
@@ -70,6 +70,9 @@ struct RefusedEmit {
             "mapfold: emit would round this number; name its type in <K, V>, or convert it yourself");
         static_assert(M != Misfit::type,
                       "mapfold: emit(key, value) was given something that is not the K or V named in <K, V>");
+        static_assert(M != Misfit::arity,
+                      "mapfold: write emit(key, value), with two arguments; several fields go in braces, as "
+                      "in emit({a, b}, value)");
     }
 };
 

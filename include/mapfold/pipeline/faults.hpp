@@ -36,7 +36,7 @@ constexpr Fault first_fault(Checks<Fault, Rest...> /*checks*/) {
 
 template <Mistake M, class F, class... Arguments, class... Rest>
 constexpr auto first_fault(Checks<Call<M, F, Arguments...>, Rest...> /*checks*/) {
-    if constexpr (!Callable<F, Arguments...>) {
+    if constexpr (!Takes<const F, Arguments...> && !Takes<F, Arguments...>) {
         return Mistaken<M>{};
     } else if constexpr (!SuitsThreads<F, Arguments...>) {
         return Mistaken<Mistake::uncopyable_function>{};

@@ -10,9 +10,6 @@ namespace mapfold::detail {
 template <class F, class... Arguments>
 concept Takes = requires(F& function, Arguments&... arguments) { function(arguments...); };
 
-template <class F, class... Arguments>
-concept Callable = Takes<const F, Arguments...> || Takes<F, Arguments...>;
-
 /// Threads share a function that can be called as `const`; otherwise each has its own copy.
 template <class F, class... Arguments>
 using per_thread_t = std::conditional_t<Takes<const F, Arguments...>, const F&, F>;

@@ -8,6 +8,7 @@ namespace mapfold::detail {
 
 enum class Mistake : std::uint8_t {
     none,
+    not_a_stage,
     no_map,
     two_maps,
     out_of_order,
@@ -51,6 +52,9 @@ struct Refused : Mistaken<Mistake::none> {
 
 template <Mistake M>
 constexpr auto Mistaken<M>::report() {
+    static_assert(M != Mistake::not_a_stage,
+                  "mapfold: each side of | must be a stage, written as columns<T...>(), map(f), combine<f>, "
+                  "partition<p> or reduce(g); data goes in run(job, data)");
     static_assert(M != Mistake::no_map, "mapfold: a source must be followed by map");
     static_assert(M != Mistake::two_maps,
                   "mapfold: a second map must follow combine or reduce; to map twice, write one mapper");
@@ -70,7 +74,8 @@ constexpr auto Mistaken<M>::report() {
                   "columns<Key, Value>() before it, or write map(f)");
     static_assert(M != Mistake::mapper_parameters,
                   "mapfold: the mapper must take one parameter for each field of a record (a line is a "
-                  "std::string_view); if it takes emit, write map<K, V>(f)");
+                  "std::string_view; a later round gets key, value), by value or const&; if it takes emit, "
+                  "write map<K, V>(f)");
     static_assert(M != Mistake::emitting_mapper_parameters,
                   "mapfold: the f of map<K, V>(f) must take one parameter for each field of a record (a line "
                   "is a std::string_view), then auto& emit");
@@ -102,7 +107,8 @@ constexpr auto Mistaken<M>::report() {
                   "reduce(g) for g(key, value), or reduce<K, V>(g) for g(key, value, emit)");
     static_assert(M != Mistake::reducer_parameters,
                   "mapfold: write reduce(g) where g(key, auto values) returns the new value, or reduce<K, "
-                  "V>(g) for g(key, auto values, auto& emit); the key has the type that the mapper gave it");
+                  "V>(g) for g(key, auto values, auto& emit); the key has the type that the mapper gave it; "
+                  "Sum, or a function of two values, goes in combine<f>");
     static_assert(M != Mistake::route_parameters,
                   "mapfold: the f of route<...>(f) takes (key, value) and returns the index of a name, as an "
                   "integer or an enum");

@@ -17,6 +17,26 @@ enum class Step : std::uint8_t { source, map, combine, partition, group, sort_va
 /// Stands for the function that a bare `map` or `reduce` was not given.
 struct Bare {};
 
+/// A pointer to member as a function whose first argument is the object.
+template <class Pointer>
+struct Member {
+    Pointer pointer;
+
+    template <class T, class... More>
+    constexpr auto operator()(const T& object, More&... more) const -> decltype((object.*pointer)(more...)) {
+        return (object.*pointer)(more...);
+    }
+
+    template <class T>
+        requires std::is_member_object_pointer_v<Pointer>
+    constexpr auto operator()(const T& object) const -> decltype(object.*pointer) {
+        return object.*pointer;
+    }
+};
+
+template <class F>
+using function_t = std::conditional_t<std::is_member_pointer_v<F>, Member<F>, F>;
+
 } // namespace detail
 
 /// What `map` makes. `K` and `V` are `void` unless the mapper takes an `emit`.
@@ -65,16 +85,20 @@ struct RouteStage {
 };
 
 /// Bare `map`: a record's last field is the value, and the others are the key.
-constexpr MapStage<detail::Bare> map(detail::Bare bare) { return {bare}; }
+constexpr MapStage<detail::Bare> map(detail::Bare bare = {}) { return {bare}; }
 
 /// `map(f)`: `f(record...)` returns a pair, an optional pair or a range of pairs.
 /// `map<K, V>(f)`: `f(record..., emit)` calls `emit(key, value)` any number of times.
 /// Threads share `f`; a `mutable` one is copied for each thread, so its captures are scratch space.
 template <class K = void, class V = void, std::move_constructible F>
-constexpr MapStage<F, K, V> map(F f) {
+constexpr MapStage<detail::function_t<F>, K, V> map(F f) {
     static_assert(std::is_void_v<K> == std::is_void_v<V>, "mapfold: name both types: map<Key, Value>(f)");
     return {std::move(f)};
 }
+
+/// `map<f>` is not a stage. It is declared so that `|` can say what to write.
+template <auto F>
+void map(detail::Bare /*bare*/) {}
 
 /// Merges each key's values early. With several combiners, the value becomes the tuple of their results.
 template <auto Combiner, auto... More>
@@ -98,19 +122,23 @@ inline constexpr GroupStage<std::remove_const_t<decltype(Fields)>> group{};
 inline constexpr SortValuesStage sort_values{};
 
 /// Bare `reduce`: writes each key with its combined value or, with no combiner, every pair.
-constexpr ReduceStage<detail::Bare> reduce(detail::Bare bare) { return {bare}; }
+constexpr ReduceStage<detail::Bare> reduce(detail::Bare bare = {}) { return {bare}; }
 
 /// `reduce(g)`: `g(key, values)` returns the key's new value. `reduce<K, V>(g)`: `g(key, values, emit)`.
 /// After `combine`, the one finished value takes the place of `values`.
 template <class K = void, class V = void, std::move_constructible G>
-constexpr ReduceStage<G, K, V> reduce(G g) {
+constexpr ReduceStage<detail::function_t<G>, K, V> reduce(G g) {
     static_assert(std::is_void_v<K> == std::is_void_v<V>, "mapfold: name both types: reduce<Key, Value>(g)");
     return {std::move(g)};
 }
 
+/// `reduce<g>` is not a stage. It is declared so that `|` can say what to write.
+template <auto G>
+void reduce(detail::Bare /*bare*/) {}
+
 /// `f(key, value)` returns the index, an integer or an enum, of the named folder that gets the record.
 template <FixedString Name, FixedString... More, std::move_constructible F>
-constexpr RouteStage<F, Name, More...> route(F f) {
+constexpr RouteStage<detail::function_t<F>, Name, More...> route(F f) {
     return {std::move(f)};
 }
 

@@ -25,7 +25,7 @@ auto mapped_pair(const MapStage<F, K, V>& /*stage*/, std::type_identity<std::tup
         }
     } else if constexpr (!std::is_void_v<K>) {
         return std::type_identity<std::pair<K, V>>{};
-    } else if constexpr (!Callable<F, const Fields&...>) {
+    } else if constexpr (!requires { typename returned_t<F, const Fields&...>; }) {
         return Mistaken<Mistake::mapper_parameters>{};
     } else if constexpr (!SuitsThreads<F, const Fields&...>) {
         return Mistaken<Mistake::uncopyable_function>{};

@@ -81,6 +81,7 @@ constexpr auto operator>>(Stream stream, const SortValuesStage& /*stage*/) {
 template <class Shape, class G, class K, class V>
 auto reduced_pair(const ReduceStage<G, K, V>& /*stage*/) {
     using Key = typename Shape::GroupKey;
+    using Argument = typename Shape::template Argument<>;
     using Reduction = reducer_call_t<Shape, G>;
     if constexpr (std::same_as<G, Bare>) {
         return std::type_identity<std::pair<typename Shape::Key, typename Shape::Value>>{};
@@ -88,13 +89,10 @@ auto reduced_pair(const ReduceStage<G, K, V>& /*stage*/) {
         return std::type_identity<std::pair<K, V>>{};
     } else if constexpr (Failed<decltype(first_fault(Checks<Reduction>{}))>) {
         return first_fault(Checks<Reduction>{});
+    } else if constexpr (requires { requires !std::is_void_v<returned_t<G, const Key&, Argument&>>; }) {
+        return std::type_identity<std::pair<Key, deduced_t<returned_t<G, const Key&, Argument&>>>>{};
     } else {
-        using Returned = returned_t<G, const Key&, typename Shape::template Argument<>&>;
-        if constexpr (std::is_void_v<Returned>) {
-            return typename Reduction::Unfit{};
-        } else {
-            return std::type_identity<std::pair<Key, deduced_t<Returned>>>{};
-        }
+        return typename Reduction::Unfit{};
     }
 }
 

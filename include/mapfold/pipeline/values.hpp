@@ -62,6 +62,10 @@ public:
     /// There is always one.
     [[nodiscard]] constexpr auto front() const { return first_.read(); }
 
+    /// The values can only be walked forwards. Compilers quote these lines.
+    void operator[](std::size_t) const = delete; // mapfold: write *std::next(values.begin(), i)
+    void back() const = delete; // mapfold: write *std::next(values.begin(), values.size() - 1)
+
 private:
     Cursor first_{};
     Cursor last_{};
