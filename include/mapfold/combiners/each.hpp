@@ -118,11 +118,12 @@ public:
 
 } // namespace detail
 
+/// That of the first field whose combiner breaks a law.
 template <auto... f, detail::EachCombiner<f...> each, class V>
     requires detail::has_field_for_each<detail::present_t<V>, f...>
 inline constexpr detail::laws::Verdict verdict<each, V> = detail::fieldwise_t<V, f...>::judge();
 
-// A field's combiner may be refused with no law broken, as a function that is not constexpr is.
+/// A field's combiner may be refused with no law broken, as a function that is not constexpr is.
 template <auto... f, detail::EachCombiner<f...> each, class V>
     requires Lawful<each, V>
 struct detail::laws::FirstObjection<each, V>

@@ -159,6 +159,7 @@ private:
 
 } // namespace detail
 
+/// Lets an exact total be spilled and shipped.
 template <>
 struct Representation<detail::FloatingTotal> {
     using Plain = std::tuple<detail::Int128, std::int16_t, std::uint8_t, std::optional<detail::LongNumber>>;

@@ -94,6 +94,7 @@ private:
 
 } // namespace detail
 
+/// A set is stored as its items.
 template <class T>
 struct Representation<detail::ValueSet<T>> {
     static constexpr const std::vector<T>& to(const detail::ValueSet<T>& set) { return set.items(); }

@@ -12,9 +12,11 @@ enum class Format { tsv, jsonl };
 
 /// How far a run has come. The engine updates it, and any thread may read it.
 struct Progress {
+    /// How much of the input has been read.
     std::atomic<std::uint64_t> bytes_read{0};
     /// 0 if the input's size is unknown.
     std::atomic<std::uint64_t> bytes_total{0};
+    /// How many ranges of keys have been reduced.
     std::atomic<std::uint64_t> ranges_done{0};
     /// How many ranges of keys there are to reduce; 0 until the input has been mapped.
     std::atomic<std::uint64_t> ranges_total{0};

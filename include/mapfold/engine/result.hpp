@@ -9,16 +9,24 @@ namespace mapfold {
 template <class K, class V>
 class Result {
 public:
+    /// A key and its value.
     using value_type = std::pair<K, V>;
 
+    /// No pairs and no parts.
     Result() = default;
+    /// `part_ends[i]` is the index after the last pair of part `i`.
     Result(std::vector<value_type> pairs, std::vector<std::size_t> part_ends, RunStats stats)
         : pairs_(std::move(pairs)), part_ends_(std::move(part_ends)), stats_(std::move(stats)) {}
 
+    /// The first pair; the iterators are random-access.
     [[nodiscard]] auto begin() const { return pairs_.begin(); }
+    /// Past the last pair.
     [[nodiscard]] auto end() const { return pairs_.end(); }
+    /// How many pairs all the parts hold.
     [[nodiscard]] std::size_t size() const { return pairs_.size(); }
+    /// Whether there are no pairs.
     [[nodiscard]] bool empty() const { return pairs_.empty(); }
+    /// Pair `i`, which must be below `size()`.
     [[nodiscard]] const value_type& operator[](std::size_t i) const { return pairs_[i]; }
 
     /// The pairs of one part.
@@ -38,6 +46,7 @@ public:
 
     /// What the run did.
     [[nodiscard]] const RunStats& stats() const& { return stats_; }
+    /// A copy, for a result that is about to go.
     [[nodiscard]] RunStats stats() const&& { return stats_; }
 
 private:

@@ -8,6 +8,7 @@ namespace mapfold {
 
 /// What `files` makes.
 struct Files {
+    /// Files, folders and globs, in the order in which they are read.
     std::vector<std::string> paths;
 };
 

@@ -12,8 +12,10 @@ namespace mapfold {
 /// A piece of a refusal's text.
 template <std::size_t Size>
 struct Why {
+    /// The piece, with a 0 after it.
     char text[Size + 1]{};
 
+    /// `piece` has `Size` characters.
     constexpr explicit Why(std::string_view piece) {
         piece.copy(text, Size);
         text[Size] = '\0'; // unless this is written out, clang prints the characters as numbers
@@ -23,6 +25,7 @@ struct Why {
 /// The condition that a refused combiner fails.
 template <Why... pieces>
 struct Refusal {
+    /// Never true; asserting it prints the `pieces`.
     static constexpr bool lifted = false;
 };
 

@@ -11,9 +11,12 @@ namespace mapfold {
 struct BinaryPartitioner {
     static constexpr std::string_view name = "Binary";
 
+    /// The offset of the first byte that is hashed; a negative one counts from the key's end.
     int left;
+    /// That of the last byte.
     int right;
 
+    /// By default, the whole key.
     constexpr explicit BinaryPartitioner(int left_offset = 0, int right_offset = -1)
         : left(left_offset), right(right_offset) {}
 

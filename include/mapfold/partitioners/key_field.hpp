@@ -10,7 +10,9 @@ template <std::size_t First, std::size_t Last>
 struct KeyFieldPartitioner {
     static constexpr std::string_view name = "KeyField";
     static constexpr bool never_fails = true;
+    /// The first field that is hashed, counted from 1.
     static constexpr std::size_t first = First;
+    /// The last one.
     static constexpr std::size_t last = Last;
 
     template <detail::KeyArgument Key>

@@ -91,6 +91,7 @@ public:
     static constexpr std::string_view name = "KeyFieldSpec";
     static constexpr bool never_fails = true;
 
+    /// `options` is Hadoop's text, such as "-k1,1 -k3.2,3.4".
     constexpr explicit KeyFieldBasedPartitioner(std::string_view options,
                                                 std::string_view field_separator = "\t")
         : separator_(field_separator.begin(), field_separator.end()) {
@@ -125,6 +126,7 @@ template <FixedString Options, FixedString Separator>
 struct KeyFieldSpecPartitioner {
     static constexpr std::string_view name = KeyFieldBasedPartitioner::name;
     static constexpr bool never_fails = true;
+    /// What the options ask for.
     static constexpr std::array ranges = detail::read_field_ranges<Options>();
 
     /// The highest field that the options name.

@@ -10,6 +10,7 @@ namespace mapfold {
 ///     p(key, n) == p(key, n)     on every thread and machine; taken on trust
 ///
 /// An optional `static constexpr std::string_view name` is shown by `--explain` and in the summary.
+/// An optional `static constexpr bool never_fails = true` lets a run with one part skip the calls.
 /// The models: `Hash`, `Binary`, `KeyField`, `KeyFieldSpec`, `SplitPoints`, `Spread` and users' own
 /// callables.
 template <class P, class Key>

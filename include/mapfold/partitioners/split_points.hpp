@@ -42,6 +42,7 @@ class SplitPoints {
 public:
     static constexpr std::string_view name = "SplitPoints";
 
+    /// Copies the points, and any text that they view.
     constexpr explicit SplitPoints(const std::vector<Point>& points) {
         points_.reserve(points.size());
         for (const Point& point : points) {

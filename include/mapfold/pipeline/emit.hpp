@@ -77,6 +77,7 @@ class Emit {
         detail::either(detail::misfit<Key, A>(), detail::misfit<Value, B>());
 
 public:
+    /// Made by the library for each call of the user's function.
     constexpr Emit(detail::Context& context, Sink& sink) : context_(&context), sink_(&sink) {}
 
     /// Sends on one pair, and copies what its views point to. A number that `K` or `V` cannot hold exactly

@@ -12,7 +12,9 @@ namespace mapfold {
 template <Source S>
 struct InputStage {
     static constexpr auto step = detail::Step::source;
+    /// The NAME of `NAME=PATH`.
     std::string_view name;
+    /// Reads its files.
     S source;
 };
 
@@ -26,8 +28,11 @@ constexpr InputStage<S> input(std::string_view name, S source = lines) {
 template <Job... Sides>
 struct UnionStage {
     static constexpr auto step = detail::Step::source;
+    /// How many inputs the sides read.
     static constexpr std::size_t input_count = (detail::input_count<Sides> + ...);
+    /// No side asks for a shuffle.
     static constexpr bool has_only_map = (detail::has_only_map<Sides> && ...);
+    /// The jobs, from left to right.
     boost::hana::tuple<Sides...> sides;
 };
 
@@ -40,6 +45,7 @@ constexpr UnionStage<First, Rest...> unite(First first, Rest... rest) {
 /// What `in_memory` makes.
 template <Job J>
 struct InMemory {
+    /// The small side.
     J job;
 };
 
@@ -62,9 +68,13 @@ concept RightSide = Job<T> || is_instance<T, InMemory>;
 template <detail::JoinKind Kind, bool Held, Job Left, Job Right>
 struct JoinStage {
     static constexpr auto step = detail::Step::source;
+    /// How many inputs the sides read.
     static constexpr std::size_t input_count = detail::input_count<Left> + detail::input_count<Right>;
+    /// Neither the join nor its left side asks for a shuffle.
     static constexpr bool has_only_map = Held && detail::has_only_map<Left>;
+    /// The first side.
     Left left;
+    /// The second side, which is in memory if `Held`.
     Right right;
 };
 
@@ -104,6 +114,7 @@ constexpr auto full_join(Left left, Right right) {
 /// What `inputs` makes.
 template <class... Each>
 struct Inputs {
+    /// The inputs; those that were lvalues are held by reference.
     std::tuple<Each...> each;
 };
 

@@ -27,6 +27,7 @@ enum class Mistake : std::uint8_t {
     group_past_key,
     partitioner_outside_group,
     value_partitioner_with_group,
+    // Spelled out, since the name is in the trace when a generic reducer's own body fails to compile.
     after_combine_the_reducer_gets_one_value_not_a_range,
     reducer_parameters,
     route_parameters,

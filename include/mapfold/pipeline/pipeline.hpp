@@ -11,6 +11,7 @@ namespace mapfold {
 /// Stages joined by `|`: a job, or a part of one.
 template <class... Stages>
 struct Pipeline {
+    /// From left to right.
     boost::hana::tuple<Stages...> stages;
 };
 

@@ -11,7 +11,7 @@
 namespace mapfold {
 namespace detail {
 
-/// The kinds of stage, in the order that a round takes them.
+/// The kinds of stage, in the order that a round takes them. Each stage names its own as `step`.
 enum class Step : std::uint8_t { source, map, combine, partition, group, sort_values, reduce, route };
 
 /// Stands for the function that a bare `map` or `reduce` was not given.
@@ -43,6 +43,7 @@ using function_t = std::conditional_t<std::is_member_pointer_v<F>, Member<F>, F>
 template <class F, class K = void, class V = void>
 struct MapStage {
     static constexpr auto step = detail::Step::map;
+    /// The mapper.
     F function;
 };
 
@@ -56,6 +57,7 @@ struct CombineStage {
 template <class P>
 struct PartitionStage {
     static constexpr auto step = detail::Step::partition;
+    /// Picks a part.
     P partitioner;
 };
 
@@ -74,6 +76,7 @@ struct SortValuesStage {
 template <class F, class K = void, class V = void>
 struct ReduceStage {
     static constexpr auto step = detail::Step::reduce;
+    /// The reducer.
     F function;
 };
 
@@ -81,6 +84,7 @@ struct ReduceStage {
 template <class F, FixedString... Names>
 struct RouteStage {
     static constexpr auto step = detail::Step::route;
+    /// Picks one of the `Names`.
     F function;
 };
 

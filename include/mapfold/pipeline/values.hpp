@@ -22,6 +22,7 @@ struct Arrow {
 template <class Cursor>
 class Values : public ranges::view_base {
 public:
+    /// Yields temporaries. A reference into the iterator would dangle in `const auto& x = *values.begin()`.
     class iterator {
     public:
         using value_type = decltype(std::declval<const Cursor&>().read());
@@ -51,15 +52,21 @@ public:
         Cursor cursor_{};
     };
 
+    /// No values, as a view must allow.
     Values() = default;
+    /// Made by the library for each call of the reducer.
     constexpr Values(Cursor first, Cursor last, std::size_t size) : first_(first), last_(last), size_(size) {}
 
+    /// The first value. Each call starts another walk.
     [[nodiscard]] constexpr iterator begin() const { return iterator(first_); }
+    /// Past the last value.
     [[nodiscard]] constexpr iterator end() const { return iterator(last_); }
+    /// How many values there are, known without a walk.
     [[nodiscard]] constexpr std::size_t size() const { return size_; }
+    /// Never true in a reducer.
     [[nodiscard]] constexpr bool empty() const { return size_ == 0; }
 
-    /// There is always one.
+    /// The first value; there is always one.
     [[nodiscard]] constexpr auto front() const { return first_.read(); }
 
     /// The values can only be walked forwards. Compilers quote these lines.

@@ -13,15 +13,21 @@ namespace mapfold {
 /// A key, field or value that sorts from the largest down. It prints and partitions as its `value` does.
 template <class T>
 struct Descending {
+    /// What was wrapped, unchanged.
     T value{};
 
+    /// Wraps `T{}`.
     constexpr Descending() = default;
+    /// Implicit, so that `emit` takes a plain `T`.
     constexpr Descending(const T& ascending) : value(ascending) {}
+    /// The same, by a move.
     constexpr Descending(T&& ascending) : value(std::move(ascending)) {}
 
+    /// Equal if the values are.
     friend constexpr bool operator==(const Descending&, const Descending&) = default;
 };
 
+/// Stands for its `value`; comparison and encoding reverse the order themselves.
 template <class T>
 struct Representation<Descending<T>> {
     static constexpr const T& to(const Descending<T>& x) { return x.value; }

@@ -145,6 +145,7 @@ constexpr decltype(auto) view_as(const owned_t<T>& owned) {
 
 } // namespace detail
 
+/// A struct that owns its strings is ordered, stored and printed as the struct itself.
 template <class S>
 struct Representation<detail::Owning<S>> {
     static constexpr const S& to(const detail::Owning<S>& x) { return x; }

@@ -140,6 +140,7 @@ struct Representation<std::chrono::time_point<Clock, D>>
     }
 };
 
+/// A calendar date, written as 2024-01-31.
 template <>
 struct Representation<std::chrono::year_month_day>
     : detail::IsoSpelled<std::chrono::year_month_day, detail::TimeKind::date> {
@@ -159,6 +160,7 @@ struct Representation<std::chrono::year_month_day>
     static constexpr std::string text(T x) { return detail::date_text(x); }
 };
 
+/// A month of one year, written as 2024-01.
 template <>
 struct Representation<std::chrono::year_month>
     : detail::IsoSpelled<std::chrono::year_month, detail::TimeKind::month> {
@@ -201,10 +203,13 @@ struct Representation<std::chrono::duration<Count, Period>> {
     static constexpr auto from(Count count) { return std::chrono::duration<Count, Period>(count); }
 };
 
+/// A year is its number.
 template <>
 struct Representation<std::chrono::year> : detail::Numbered<std::chrono::year, int> {};
+/// January is 1.
 template <>
 struct Representation<std::chrono::month> : detail::Numbered<std::chrono::month, unsigned> {};
+/// The first day of a month is 1.
 template <>
 struct Representation<std::chrono::day> : detail::Numbered<std::chrono::day, unsigned> {};
 

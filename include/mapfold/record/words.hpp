@@ -85,5 +85,6 @@ constexpr detail::Words words(std::string_view text) { return detail::Words(text
 
 } // namespace mapfold
 
+/// The iterators point into the text, and so outlive the view.
 template <>
 inline constexpr bool ranges::enable_borrowed_range<mapfold::detail::Words> = true;

@@ -10,6 +10,7 @@ struct Skip {};
 
 /// In `columns`, in last place: the rest of the line, separators included, as a `std::string_view`.
 struct Rest {
+    /// The text as it is.
     static constexpr std::string_view parse(std::string_view text) { return text; }
 };
 
@@ -29,10 +30,13 @@ public:
     using record = decltype(std::tuple_cat(std::declval<typename detail::ColumnFields<T>::type>()...));
     static constexpr std::string_view name = "columns";
 
+    /// Prefer `columns<T...>(separator)`, which checks the types.
     constexpr explicit Columns(char separator) : separator_(separator) {}
 
+    /// The byte between two columns.
     [[nodiscard]] constexpr char separator() const { return separator_; }
 
+    /// Yields the fields of `line` unless it is blank, or throws `BadRecord`.
     [[gnu::always_inline]] constexpr void parse(std::string_view line, auto&& yield) const {
         const bool padded = detail::may_read_past(line);
         if (Split row{line.data()}; split(line, padded, row.starts)) [[likely]] {

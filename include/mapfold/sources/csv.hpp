@@ -16,6 +16,7 @@ inline constexpr bool all_parsable<std::tuple<T...>> = (Parsable<T> && ...);
 /// The type of `csv<C...>`.
 template <class... C>
 struct Csv {
+    /// The columns' names and types.
     using named = detail::NamedColumns<C...>;
     static_assert(
         detail::all_parsable<typename named::types>,
@@ -24,6 +25,7 @@ struct Csv {
 
     using record = typename named::record;
     static constexpr std::string_view name = "csv";
+    /// The names to look for in each file's header.
     static constexpr auto column_names = named::names;
 
     /// The stated decimal mark, or 0 if each file's separator decides.

@@ -11,7 +11,9 @@ namespace mapfold {
 /// The column of a `csv` file, or the field of a `jsonl` line, that has this name, read as a `T`.
 template <FixedString Name, class T>
 struct Column {
+    /// As the header or the JSON object spells it.
     static constexpr std::string_view name = Name.view();
+    /// What the cell is read as.
     using type = T;
 };
 
