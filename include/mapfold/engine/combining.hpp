@@ -11,7 +11,7 @@ namespace mapfold::detail {
 
 template <class S>
 [[noreturn, gnu::cold, gnu::noinline]] void rethrow_for_key(const Record& record) {
-    Decoder::Strings strings;
+    Unescaped strings;
     rethrow_at("key " + describe(Wire<S>::whole_key(record, strings)));
 }
 
@@ -115,7 +115,7 @@ private:
                                      const Record& record) {
         try {
             if (State* const state = table.template at<Width>(slot, record.key())) [[likely]] {
-                Decoder::Strings unused;
+                Unescaped unused;
                 Fold::add(*state, Wire<S>::value(record, unused));
             } else {
                 fold_elsewhere(slot, start);
@@ -127,7 +127,7 @@ private:
 
     [[gnu::noinline]] void fold_elsewhere(std::uint32_t* slot, const char* start) {
         const Record record(start);
-        Decoder::Strings unused;
+        Unescaped unused;
         if (State* const state = table_.find(slot, record.key())) {
             Fold::add(*state, Wire<S>::value(record, unused));
         } else if (policy_.mode() == Mode::frozen) {

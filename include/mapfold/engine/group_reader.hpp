@@ -73,7 +73,7 @@ private:
                 }
                 return reader->item(at, reader->strings_);
             } else {
-                Decoder::Strings copied;
+                Unescaped copied;
                 return reader->item(at, copied);
             }
         }
@@ -83,7 +83,7 @@ private:
         }
     };
 
-    [[gnu::always_inline]] Item item(Place at, Decoder::Strings& strings) const {
+    [[gnu::always_inline]] Item item(Place at, Unescaped& strings) const {
         const Record record(groups_.at(at));
         if constexpr (!S::groups) {
             return Wire<S>::value(record, strings);
@@ -102,7 +102,7 @@ private:
     [[gnu::always_inline]] auto fold(Place at, Place end) const {
         using Fold = typename S::Fold;
         using State = typename Fold::State;
-        Decoder::Strings unused;
+        Unescaped unused;
         const Record first(groups_.at(at));
         State state = first.is_partial() ? Packed::decode<State>(first.value(), unused)
                                          : Fold::lift(Wire<S>::value(first, unused));
@@ -166,7 +166,7 @@ private:
     Place at_ = 0;
     Place end_ = 0;
     std::uint64_t size_ = 1;
-    Decoder::Strings strings_;
+    Unescaped strings_;
 };
 
 } // namespace mapfold::detail

@@ -75,7 +75,7 @@ public:
                 pairs.reserve(stats.records_out);
                 advise_huge_pages_within(pairs.data(), pairs.capacity() * sizeof(Pair));
             }
-            Decoder::Strings unused;
+            Unescaped unused;
             const Buffer bytes = std::exchange(part, {});
             for (Decoder in(bytes.view(), unused); in.at != in.end;) {
                 StoredRecord<K, V> record(in);

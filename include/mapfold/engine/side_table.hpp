@@ -45,7 +45,7 @@ public:
             key_.commit(Ordered::encode(key_.room(Ordered::bound(key)), key));
             std::uint32_t* slot = table_->finder().slot(Table::hash(key_.view()));
             if (const std::string_view* const records = table_->find(slot, key_.view())) {
-                Decoder::Strings unused;
+                Unescaped unused;
                 for_each_record(*records, [&](const char* /*start*/, const Record& record) {
                     found(Wire<S>::value(record, unused));
                 });

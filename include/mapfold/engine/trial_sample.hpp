@@ -82,7 +82,7 @@ template <class S>
         last = std::find_if(first, records.end(),
                             [&](const char* other) { return Record(other).key() != Record(*first).key(); });
         if (trials_left[std::min<std::size_t>(static_cast<std::size_t>(last - first), 3) - 1]-- > 0) {
-            Decoder::Strings strings;
+            Unescaped strings;
             try_combiners<typename S::Mapped>(typename S::Combiners{}, first, last, [&](const char* record) {
                 return Wire<S>::value(Record(record), strings);
             });

@@ -52,7 +52,7 @@ private:
     Pages pages_;
     const char* at_ = nullptr;
     const char* evicted_ = nullptr;
-    Decoder::Strings unused_;
+    Unescaped unused_;
 };
 
 /// Options that cut the input elsewhere, and leave the first run's side files alone.

@@ -104,7 +104,7 @@ std::size_t part_of_group([[maybe_unused]] const void* round, const Record& firs
     } else if constexpr (std::same_as<typename S::Partitioner, TotalOrderPartitioner>) {
         return 0; // never asked: the cluster cuts the keys into ranges itself
     } else {
-        Decoder::Strings strings;
+        Unescaped strings;
         const auto key = Wire<S>::group_key(first, strings);
         try {
             return static_cast<const R*>(round)->part_of(parts, key);

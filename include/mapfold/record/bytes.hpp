@@ -46,13 +46,11 @@ private:
 
 /// Reads encoded data. The views that it yields point into its input, or into `unescaped`.
 struct Decoder {
-    using Strings = Unescaped;
-
     const char* at;
     const char* end;
-    Strings* unescaped;
+    Unescaped* unescaped;
 
-    Decoder(std::string_view bytes, Strings& strings)
+    Decoder(std::string_view bytes, Unescaped& strings)
         : at(bytes.data()), end(bytes.data() + bytes.size()), unescaped(&strings) {}
 };
 
@@ -171,7 +169,7 @@ struct Codec {
 
     /// The value that `bytes` hold, whole.
     template <class T>
-    [[gnu::always_inline]] static T decode(std::string_view bytes, Decoder::Strings& strings) {
+    [[gnu::always_inline]] static T decode(std::string_view bytes, Unescaped& strings) {
         Decoder in(bytes, strings);
         return decode<T>(in);
     }
