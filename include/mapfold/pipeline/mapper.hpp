@@ -29,8 +29,12 @@ struct Held<F, void, Emitter, Arguments...> : std::type_identity<per_thread_t<F,
 template <class F, class Named, class Emitter, class... Arguments>
 using held_t = typename Held<F, Named, Emitter, Arguments...>::type;
 
+/// Taken apart into fields, as an array is not.
 template <class T>
-concept PairLike = requires { requires std::tuple_size<T>::value == 2; } && !Array<T>;
+concept TupleLike = requires { std::tuple_size<T>::value; } && !Array<T>;
+
+template <class T>
+concept PairLike = TupleLike<T> && std::tuple_size<T>::value == 2;
 
 template <class T>
 concept Iterable = requires(T& items) { *std::begin(items); };

@@ -44,7 +44,7 @@ using RecordOf = std::type_identity<std::tuple<typename AsGiven<std::remove_cvre
 
 template <class Element>
 auto spread_fields() {
-    if constexpr (requires { std::tuple_size<Element>::value; } && !Array<Element>) {
+    if constexpr (TupleLike<Element>) {
         return []<std::size_t... I>(std::index_sequence<I...>) {
             return RecordOf<std::tuple_element_t<I, Element>...>{};
         }(std::make_index_sequence<std::tuple_size_v<Element>>{});

@@ -28,7 +28,7 @@ struct FromInput {
         const auto yield = [&](const auto&... fields) { sink(context, fields...); };
         if constexpr (Parsed) {
             source->parse(element, yield);
-        } else if constexpr (requires { std::tuple_size<Element>::value; } && !Array<Element>) {
+        } else if constexpr (TupleLike<Element>) {
             [&]<std::size_t... I>(std::index_sequence<I...>) {
                 using std::get;
                 yield(get<I>(element)...);
