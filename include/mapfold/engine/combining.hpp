@@ -38,7 +38,9 @@ public:
 
 private:
     /// Records are hashed, and their slots fetched, this many ahead of their use.
-    static constexpr std::size_t stride = 256;
+    static constexpr std::size_t stride = 512;
+    /// Their entries are fetched this many ahead.
+    static constexpr std::size_t lead = 64;
     static constexpr bool owns_heap = !std::is_trivially_destructible_v<State>;
 
     CombiningIntake(Execution& run, Shuffle& shuffle, std::size_t thread)
@@ -89,21 +91,36 @@ private:
             // The table is in the first cache, so there is nothing to fetch ahead.
             for (; at != end && count < stride; ++count) {
                 const Record record(at);
-                fold<Width>(table, slot_of(record), std::exchange(at, record.end()), record);
+                const char* const start = std::exchange(at, record.end());
+                if (std::uint32_t* const slot = slot_of(record);
+                    !fold_in_slot<Width>(table, slot, start, record)) [[unlikely]] {
+                    fold_elsewhere(slot, start);
+                }
             }
         } else {
             const char* starts[stride];
-            std::uint32_t* slots[stride];
+            std::uint32_t* slots[stride + lead];
             for (; at != end && count < stride; ++count) {
                 const Record record(starts[count] = at);
                 __builtin_prefetch(slots[count] = slot_of(record));
                 at = record.end();
             }
-            for (std::size_t i = 0; i < count; ++i) {
-                table.prefetch(slots[i]);
+            std::fill_n(slots + count, lead, table.index);
+            for (std::size_t i = 0; i < lead; ++i) {
+                table.template prefetch<Width>(slots[i]);
             }
+            // Keys that are not in their own slot wait, while the next slot's entry is fetched.
+            std::size_t waiting = 0;
             for (std::size_t i = 0; i < count; ++i) {
-                fold<Width>(table, slots[i], starts[i], Record(starts[i]));
+                table.template prefetch<Width>(slots[i + lead]);
+                if (!fold_in_slot<Width>(table, slots[i], starts[i], Record(starts[i]))) [[unlikely]] {
+                    table.template prefetch<Width>(table_.next(slots[i]));
+                    slots[waiting] = slots[i];
+                    starts[waiting++] = starts[i];
+                }
+            }
+            for (std::size_t i = 0; i < waiting; ++i) {
+                fold_elsewhere(slots[i], starts[i]);
             }
         }
         records_taken += count;
@@ -111,21 +128,21 @@ private:
     }
 
     template <std::size_t Width>
-    [[gnu::always_inline]] void fold(typename Table::Finder table, std::uint32_t* slot, const char* start,
-                                     const Record& record) {
-        try {
-            if (State* const state = table.template at<Width>(slot, record.key())) [[likely]] {
+    [[gnu::always_inline]] bool fold_in_slot(typename Table::Finder table, const std::uint32_t* slot,
+                                             const char* start, const Record& record) {
+        State* const state = table.template at<Width>(slot, record.key());
+        if (state != nullptr) [[likely]] {
+            try {
                 Unescaped unused;
                 Fold::add(*state, Wire<S>::value(record, unused));
-            } else {
-                fold_elsewhere(slot, start);
+            } catch (...) {
+                rethrow_for_key<S>(Record(start));
             }
-        } catch (...) {
-            rethrow_for_key<S>(Record(start));
         }
+        return state != nullptr;
     }
 
-    [[gnu::noinline]] void fold_elsewhere(std::uint32_t* slot, const char* start) {
+    [[gnu::noinline]] void fold_elsewhere(std::uint32_t* slot, const char* start) try {
         const Record record(start);
         Unescaped unused;
         if (State* const state = table_.find(slot, record.key())) {
@@ -137,6 +154,8 @@ private:
             heap_ +=
                 heap_bytes(table_.insert(slot, record.key(), Fold::lift(Wire<S>::value(record, unused))));
         }
+    } catch (...) {
+        rethrow_for_key<S>(Record(start));
     }
 
     [[gnu::noinline]] void make_room(std::size_t keys, std::size_t key_bytes) {
@@ -155,7 +174,8 @@ private:
         if constexpr (owns_heap) {
             folded_ += bytes_folded;
             const auto free = [this] { return limit_ - std::min(table_.memory() + heap_, limit_); };
-            if (free() != 0 && folded_ - watched_ < (heap_ == 0 ? table_.used_bytes() : free() / 32)) {
+            if (free() != 0
+                && folded_ - watched_ < std::max(heap_ == 0 ? table_.used_bytes() : 0, free() / 32)) {
                 return;
             }
             watched_ = folded_;

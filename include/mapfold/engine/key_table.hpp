@@ -51,11 +51,14 @@ public:
             return entries + std::size_t{*at} * alignment;
         }
 
+        /// Fetches all that `at` and a change to the state may touch.
+        template <std::size_t Width>
         [[gnu::always_inline]] void prefetch(const std::uint32_t* at) const {
             __builtin_prefetch(entry(at), 1);
-            if constexpr (sizeof(State) > 32) {
-                __builtin_prefetch(entry(at) + key_offset + 12, 1);
+            if constexpr (key_offset + Width > 64) {
+                __builtin_prefetch(entry(at) + 64, 1);
             }
+            __builtin_prefetch(entry(at) + key_offset + Width - 1, 1);
         }
 
         /// The key's state if it is in this very slot.
@@ -70,6 +73,11 @@ public:
     };
 
     [[nodiscard]] Finder finder() const { return {entries_.data(), index(), shift_}; }
+
+    /// Where a search goes on from `slot`.
+    [[nodiscard]] std::uint32_t* next(std::uint32_t* slot) const {
+        return ++slot == index() + slots() ? index() : slot;
+    }
 
     /// The key's state, or null with `slot` moved on to where `insert` should put it.
     State* find(std::uint32_t*& slot, std::string_view key) const {
@@ -179,9 +187,6 @@ private:
         return static_cast<std::uint32_t*>(static_cast<void*>(index_.data()));
     }
     [[nodiscard]] std::size_t slots() const { return index_.size() / sizeof(std::uint32_t); }
-    [[nodiscard]] std::uint32_t* next(std::uint32_t* slot) const {
-        return ++slot == index() + slots() ? index() : slot;
-    }
 
     [[nodiscard]] std::size_t bytes_with(std::size_t keys, std::size_t key_bytes) const {
         return used_ + keys * (key_offset + alignment) + key_bytes + padding;
