@@ -16,13 +16,14 @@ inline constexpr int shortest = -1;
 inline constexpr std::size_t number_room = 56;
 
 /// The digits of `x`, which is below 10^8, one in each byte and the most significant in the lowest.
-/// Each step halves every group of digits at once, dividing by a multiplication and a shift.
+/// Each step halves every group of digits at once: it moves the group up, then trades the quotient's worth
+/// there for the quotient below.
 constexpr std::uint64_t spread_digits(std::uint32_t x) {
-    const std::uint64_t fours = x / 10000 | std::uint64_t{x % 10000} << 32;
+    const std::uint64_t fours = (std::uint64_t{x} << 32) - x / 10000 * ((std::uint64_t{10000} << 32) - 1);
     const std::uint64_t hundreds = fours * 10486 >> 20 & 0x0000007F0000007F;
-    const std::uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+    const std::uint64_t twos = (fours << 16) - hundreds * ((100 << 16) - 1);
     const std::uint64_t tens = twos * 103 >> 10 & 0x000F000F000F000F;
-    return tens | (twos - 10 * tens) << 8;
+    return (twos << 8) - tens * ((10 << 8) - 1);
 }
 
 /// Writes all eight bytes of `digits` as characters.

@@ -61,6 +61,13 @@ template <Layout L, Scalar T>
         return put_word<L>(out, ordered_bits(x), sizeof x);
     } else if constexpr (sizeof(T) < 8) {
         return put_half_word<L>(out, static_cast<std::uint32_t>(x) ^ std::uint32_t{sign_bit<T>}, sizeof x);
+    } else if constexpr (L == Layout::packed && sizeof(T) == 8) {
+        // With no order to keep, the byte is just how many top bits repeat the sign and are left out.
+        const auto word = static_cast<std::uint64_t>(x);
+        const auto dropped = static_cast<unsigned>(std::countl_zero((word ^ word << 1) | 1)) & 56;
+        *out = static_cast<char>(dropped);
+        store(out + 1, word);
+        return out + 9 - dropped / 8;
     } else if constexpr (sizeof(T) == 8) {
         const auto word = static_cast<std::uint64_t>(x);
         const std::uint64_t negative = std::is_signed_v<T> ? 0 - (word >> 63) : 0;
@@ -83,6 +90,10 @@ template <Scalar T, Layout L>
         return from_ordered_bits<T>(static_cast<bits_t<T>>(take_word<L>(in, sizeof(T))));
     } else if constexpr (sizeof(T) < 8) {
         return static_cast<T>(take_word<L>(in, sizeof(T)) ^ sign_bit<T>);
+    } else if constexpr (L == Layout::packed && sizeof(T) == 8) {
+        const unsigned dropped = load<unsigned char>(in);
+        const auto word = load<std::uint64_t>(std::exchange(in, in + 9 - dropped / 8) + 1);
+        return static_cast<T>(static_cast<std::int64_t>(word << dropped) >> dropped);
     } else if constexpr (sizeof(T) == 8) {
         const std::uint64_t head = load<unsigned char>(in++) ^ flip_bits<unsigned char, L>;
         const std::uint64_t negative = (head >> 7) - 1;
