@@ -210,7 +210,7 @@ GROWTH = [
         [replace(in_64m(case), label="a tenth of the rows")],
         12,
         witnesses=[],
-        runs=2,
+        runs=5,
     )
     for case in SPILLED
 ]

@@ -4,7 +4,7 @@
 #include <mapfold/cluster/layout.hpp>
 #include <mapfold/engine/peers.hpp>
 #include <mapfold/engine/trial_sample.hpp>
-#include <mapfold/shuffle/groups.hpp>
+#include <mapfold/shuffle/grouper.hpp>
 
 namespace mapfold::detail {
 

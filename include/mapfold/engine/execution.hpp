@@ -6,7 +6,7 @@
 #include <mapfold/engine/stats.hpp>
 #include <mapfold/io/output.hpp>
 #include <mapfold/pipeline/emit.hpp>
-#include <mapfold/shuffle/groups.hpp>
+#include <mapfold/shuffle/grouper.hpp>
 
 namespace mapfold::detail {
 
