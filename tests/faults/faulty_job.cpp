@@ -54,6 +54,10 @@ constexpr auto list = reduce<string_view, string_view>([](string_view key, auto&
     if (key == "!reduce") {
         throw std::runtime_error("the reducer gave up");
     }
+    if (key.ends_with("!large")) {
+        static const std::string large(12'000'000, 'v');
+        emit(key, large);
+    }
     std::uint64_t digest = 0;
     for (const string_view value : values) {
         if (*digests) {

@@ -66,6 +66,12 @@ TEST_SUITE("peak resident size stays within --memory plus 16 MB" * doctest::skip
         check_bounded("grouped", text, {}, true, 128);
     }
 
+    TEST_CASE("a reducer that emits large values") {
+        const Scene scene(lines_of(
+            200'000, [](std::size_t i) { return scrambled(i) + (i % 10'000 == 0 ? "!large" : ""); }));
+        CHECK(run_bounded(scene.command("grouped")).status == 0);
+    }
+
     TEST_CASE("sorted input") {
         check_bounded("grouped", lines_of(4'000'000, [](std::size_t i) {
                           return std::to_string(10'000'000 + i) + " value";

@@ -25,6 +25,15 @@ std::vector<std::string> clustered_keys(support::RandomData& random, std::size_t
     return keys;
 }
 
+/// Keys that leave a long common path one after another, so that each sort parts only a few from the rest.
+std::vector<std::string> branching_keys(support::RandomData& random, std::size_t count) {
+    std::vector<std::string> keys(count);
+    for (std::string& key : keys) {
+        key = std::string(random.below(600), 'a') + std::string(11, random.below(2) == 0 ? '\x1e' : '\x9e');
+    }
+    return keys;
+}
+
 std::size_t shared_size(const std::string& a, const std::string& b) {
     return static_cast<std::size_t>(std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first - a.begin());
 }
@@ -76,7 +85,7 @@ TEST_CASE("the sort is stable, and finds the groups") {
         CAPTURE(seed);
         support::RandomData random(seed);
         const std::size_t count = 1 + random.below(seed % 2 == 0 ? 40 : 5000);
-        const Buffer records = as_records(clustered_keys(random, count));
+        const Buffer records = as_records((seed % 8 == 1 ? branching_keys : clustered_keys)(random, count));
         std::vector<std::pair<std::string_view, std::uint32_t>> expected;
         for_each_record(records.view(), [&](const char* start, const Record& record) {
             expected.emplace_back(record.key(), static_cast<std::uint32_t>(start - records.data()));

@@ -101,7 +101,7 @@ private:
         }
         const std::size_t wanted = std::max(held + std::max(size, held), batch_size);
         if (wanted > run_->workspace.budget.usual_record()) {
-            worker_->take_turn();
+            worker_->await_large_turn();
         }
         batch_.truncate(held);
         batch_.room(wanted - held);

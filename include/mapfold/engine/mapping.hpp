@@ -58,7 +58,7 @@ void map_input(Execution& run, Rejects& rejects, const Stream& stream, const std
         Intake& intake = inlet.open(worker);
         intake.hold_emits(run.options.skip_bad != 0);
         auto sink = make_sink(intake);
-        FileCursor<S> cursor(input, &worker.turn);
+        FileCursor<S> cursor(input, &worker.large_turn);
         Context context;
         context.follow(cursor);
         std::uint64_t records = 0;
@@ -83,9 +83,9 @@ void map_input(Execution& run, Rejects& rejects, const Stream& stream, const std
             intake.end();
             bytes += cursor.bytes();
             run.advance(cursor.bytes());
-            if (worker.turn) {
+            if (worker.large_turn) {
                 cursor.shrink();
-                worker.end_turn();
+                worker.end_large_turn();
             }
         }
         intake.hold_emits(false);
@@ -118,7 +118,7 @@ void map_input(Execution& run, Rejects& rejects, const Stream& stream, std::refe
                 }
             });
             intake.end();
-            worker.end_turn();
+            worker.end_large_turn();
             run.advance(0);
         }
         intake.hold_emits(false);

@@ -55,8 +55,15 @@ struct Batch {
 /// goes on; whoever finds the next batch ready does the writing.
 class OrderedOutput {
 public:
-    /// Workers wait once the batches left behind take `limit` bytes.
-    OrderedOutput(Destination& destination, std::size_t limit) : destination_(&destination), limit_(limit) {}
+    /// Workers wait once the batches left behind take `limit` bytes. One over `usual` is not kept for reuse.
+    OrderedOutput(Destination& destination, std::size_t limit, std::size_t usual)
+        : destination_(&destination), limit_(limit), usual_(usual) {}
+
+    /// Waits until all that precedes the next batch of `pile` has been written.
+    [[gnu::cold]] void await_turn(std::size_t pile) {
+        std::unique_lock lock(mutex_);
+        changed_.wait(lock, [&] { return abandoned_ || (has_turn(pile) && !is_writing_); });
+    }
 
     /// Takes `batch`, and leaves an empty one in its place.
     [[gnu::noinline]] void submit(Batch& batch) {
@@ -78,7 +85,7 @@ public:
             is_writing_ = false;
         }
         // The pile whose turn it is must go on, or nothing could ever be written.
-        changed_.wait(lock, [&] { return abandoned_ || held_ <= limit_ || (pile == turn_ && !is_ready()); });
+        changed_.wait(lock, [&] { return abandoned_ || held_ <= limit_ || has_turn(pile); });
         if (abandoned_) {
             waiting_.clear();
         }
@@ -96,6 +103,8 @@ private:
         return !abandoned_ && !waiting_.empty() && waiting_.front().pile == turn_;
     }
 
+    [[nodiscard]] bool has_turn(std::size_t pile) const { return pile == turn_ && !is_ready(); }
+
     void write_ready(std::unique_lock<std::mutex>& lock) {
         while (is_ready()) {
             std::list<Batch> taken;
@@ -112,13 +121,16 @@ private:
             lock.lock();
             held_ -= batch.memory();
             turn_ += batch.ends_pile;
-            spare_.splice(spare_.begin(), taken);
+            if (batch.most_bytes <= usual_) {
+                spare_.splice(spare_.begin(), taken);
+            }
             changed_.notify_all();
         }
     }
 
     Destination* destination_;
     std::size_t limit_;
+    std::size_t usual_;
     std::mutex mutex_;
     std::condition_variable changed_;
     std::list<Batch> waiting_;

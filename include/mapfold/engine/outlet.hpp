@@ -27,14 +27,14 @@ public:
 
     Outflow(const Execution& run, OrderedOutput& output, const std::vector<std::uint64_t>& ranks)
         : loads(run.stats.parts.size()), output_(&output), ranks_(&ranks),
+          batch_size_(batch_size_for(run.workspace.budget, loads.size())),
+          usual_record_(run.workspace.budget.usual_record()), may_gather_(!run.options.verify) {}
 
-          // Small enough to stay in the cache, unless that would leave each part only a sliver.
-          batch_size_(
-              std::min(std::max(128 * kibibyte, loads.size() * kibibyte), run.workspace.budget.output() / 2)),
-          may_gather_(!run.options.verify) {}
-
-    /// `write(buffer)` appends one record.
-    [[gnu::always_inline]] void add(std::size_t to_part, auto write) {
+    /// `write(buffer)` appends one record of about `size` bytes.
+    [[gnu::always_inline]] void add(std::size_t to_part, std::size_t size, auto write) {
+        if (size > usual_record_) [[unlikely]] {
+            output_->await_turn(pile_); // so that the threads do not each hold one
+        }
         if (to_part != piece_part_) {
             end_piece();
             piece_part_ = to_part;
@@ -69,6 +69,11 @@ public:
     void abandon() override { output_->abandon(); }
 
 private:
+    /// Small enough to stay in the cache, unless that would leave each part only a sliver.
+    static std::size_t batch_size_for(const Budget& budget, std::size_t parts) {
+        return std::min(std::max(128 * kibibyte, parts * kibibyte), budget.output() / 2);
+    }
+
     void end_piece() {
         if (piece_records_ != 0) {
             const std::size_t end = batch_.bytes.size();
@@ -81,7 +86,8 @@ private:
 
     [[gnu::noinline]] void submit(bool ends_pile) {
         end_piece();
-        if (may_gather_ && batch_.pieces.size() > 2 * loads.size()) {
+        if (may_gather_ && batch_.bytes.size() <= 2 * batch_size_
+            && batch_.pieces.size() > 2 * loads.size()) {
             batch_.gather_parts(loads.size(), spare_);
         }
         batch_.pile = pile_;
@@ -99,6 +105,7 @@ private:
     OrderedOutput* output_;
     const std::vector<std::uint64_t>* ranks_;
     std::size_t batch_size_;
+    std::size_t usual_record_;
     /// `verify` compares its runs in key order, across the parts.
     bool may_gather_;
     std::size_t full_ = batch_size_;
@@ -119,7 +126,8 @@ public:
     std::vector<std::uint64_t> ranks;
 
     Outlet(Execution& run, Destination& destination)
-        : run_(&run), output_(destination, 2 * run.team.size() * run.workspace.budget.output()),
+        : run_(&run), output_(destination, 2 * run.team.size() * run.workspace.budget.output(),
+                              run.workspace.budget.output() + run.workspace.budget.usual_record()),
           outflows_(run.team.size()) {}
 
     [[gnu::noinline]] Outflow& open(const Worker& worker) {

@@ -27,7 +27,7 @@ public:
                 // Dropping a pile lets its spill file go.
                 grouper.visit(std::exchange((*piles_)[i], {}), visit);
                 receiver.end();
-                worker.end_turn();
+                worker.end_large_turn();
             } catch (...) {
                 receiver.abandon();
                 throw;

@@ -131,9 +131,9 @@ void write_reduced(Execution& run, auto& driver, const Stream& stream, Formatter
         return [&stream, &out, parts, formatter](Context& /*context*/, const key_t<R>& key,
                                                  const value_t<R>& value) __attribute__((always_inline)) {
             const std::size_t part = route_start(stream, parts, key, value) + out.part;
-            out.add(part, [&](Buffer& bytes) __attribute__((always_inline)) {
-                formatter.write(bytes, part, key, value);
-            });
+            out.add(part, Stored::bound(key) + Stored::bound(value),
+                    [&](Buffer& bytes)
+                        __attribute__((always_inline)) { formatter.write(bytes, part, key, value); });
         };
     };
     reduce_piles(run, round, std::move(piles), outlet, make_sink, Placer<R>{&round, parts, &outlet});
@@ -147,7 +147,7 @@ void write_reduced(Execution& run, auto& driver, const Stream& stream, Formatter
         Outflow& out = outlet.open(worker);
         queue.drain(worker, out, [&](const Groups& groups) {
             InInputOrder::for_each(groups, [&](std::uint32_t part, std::string_view text) {
-                out.add(part, [text](Buffer& bytes) { bytes.append(text); });
+                out.add(part, text.size(), [text](Buffer& bytes) { bytes.append(text); });
             });
         });
     });

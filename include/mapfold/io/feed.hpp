@@ -66,7 +66,7 @@ struct Chunk {
     std::uint64_t lines_before = 0;
     std::uint64_t file_bytes = 0;
     /// If set, it is locked before `text` grows past the usual size of a record.
-    std::unique_lock<std::mutex>* turn = nullptr;
+    std::unique_lock<std::mutex>* large_turn = nullptr;
 };
 
 /// Numbers the lines of chunks. It goes on from its last answer, so many bad records cost one pass in all.
@@ -207,8 +207,8 @@ private:
             if (text.size() == most) {
                 refuse_overrun(LineCounter().line_at(chunk, 0), text.view());
             }
-            if (text.size() >= usual_record_ && chunk.turn != nullptr && !*chunk.turn) {
-                chunk.turn->lock();
+            if (text.size() >= usual_record_ && chunk.large_turn != nullptr && !*chunk.large_turn) {
+                chunk.large_turn->lock();
             }
         }
         return false;

@@ -17,10 +17,10 @@ public:
     /// To be made, used and destroyed on one thread.
     class Cursor {
     public:
-        /// `turn` is locked, and left so, if a chunk has an unusually large record.
-        explicit Cursor(TextInput& input, std::unique_lock<std::mutex>* turn = nullptr)
+        /// `large_turn` is locked, and left so, if a chunk has an unusually large record.
+        explicit Cursor(TextInput& input, std::unique_lock<std::mutex>* large_turn = nullptr)
             : input_(input), scanner_(input.source_) {
-            chunk_.turn = turn;
+            chunk_.large_turn = large_turn;
         }
 
         /// Loads a chunk of whole records, perhaps none. False at the end; throws `Error` if reading fails.

@@ -41,6 +41,8 @@ public:
 
 private:
     static constexpr std::size_t few = 32;
+    /// Each sort within another has its keys walked once more, so there is a limit.
+    static constexpr std::size_t most_nested = 12;
 
     /// Items that one radix sort has ordered by `sorted_bits`.
     struct Stretch {
@@ -72,6 +74,8 @@ private:
             }
             if (tie.end - tie.first <= few) {
                 sort_few(items_ + tie.first, tie.end - tie.first, tie.depth);
+            } else if (enclosing.size() > most_nested) {
+                heap_sort(items_ + tie.first, items_ + tie.end, tie.depth);
             } else {
                 RadixSort radix(records_, items_ + tie.first, spare_ + tie.first, tie.end - tie.first,
                                 tie.depth);
@@ -123,6 +127,15 @@ private:
             ++tie.end;
         }
         return tie;
+    }
+
+    [[gnu::cold]] void heap_sort(SortItem* first, SortItem* end, std::size_t depth) const {
+        const auto precedes = [&](SortItem a, SortItem b) {
+            const int order = key_of(a, depth).compare(key_of(b, depth));
+            return order != 0 ? order < 0 : offset_of(a) < offset_of(b);
+        };
+        std::make_heap(first, end, precedes);
+        std::sort_heap(first, end, precedes);
     }
 
     /// Ranks the keys by the first bytes that differ, which takes no branch on them. An insertion sort then

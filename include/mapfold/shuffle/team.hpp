@@ -22,16 +22,16 @@ public:
         /// Of two failures, the one with the lower order is reported: the first in the input, at any timing.
         std::uint64_t order = 0;
         /// Held by the one worker whose task has an unusually large record.
-        std::unique_lock<std::mutex> turn;
+        std::unique_lock<std::mutex> large_turn;
 
-        void take_turn() {
-            if (!turn) {
-                turn.lock();
+        void await_large_turn() {
+            if (!large_turn) {
+                large_turn.lock();
             }
         }
-        void end_turn() {
-            if (turn) {
-                turn.unlock();
+        void end_large_turn() {
+            if (large_turn) {
+                large_turn.unlock();
             }
         }
     };
