@@ -37,11 +37,12 @@ template <class T>
 concept Part = Stage<T> || is_instance<T, Pipeline>;
 
 template <class T>
-inline constexpr bool is_job = false;
+inline constexpr bool has_its_map = false;
 template <Stage S>
-inline constexpr bool is_job<S> = step_of<S> == Step::map || Junction<S>;
+inline constexpr bool has_its_map<S> = step_of<S> == Step::map || Junction<S>;
 template <class First, class... Rest>
-inline constexpr bool is_job<Pipeline<First, Rest...>> = is_job<First> || step_of<First> == Step::source;
+inline constexpr bool has_its_map<Pipeline<First, Rest...>> =
+    has_its_map<First> || step_of<First> == Step::source;
 
 template <class T>
 inline constexpr std::size_t stage_count = 1;
@@ -87,7 +88,7 @@ inline constexpr bool has_only_map<Pipeline<Stages...>> = (has_only_map<Stages> 
 
 /// A pipeline that can run: it has its `map`.
 template <class J>
-concept Job = detail::is_job<std::remove_cvref_t<J>>;
+concept Job = detail::has_its_map<std::remove_cvref_t<J>>;
 
 /// The stages of a job or a part of one, as a Hana tuple.
 template <detail::Part T>
