@@ -26,7 +26,7 @@ public:
 
     [[nodiscard]] std::string explain() const override { return explanation_.text; }
 
-    [[nodiscard]] RunStats execute(const Invocation& call) const override {
+    [[nodiscard, gnu::cold]] RunStats execute(const Invocation& call) const override {
         if (!call.spark.empty()) {
             return execute_on_spark(call);
         }

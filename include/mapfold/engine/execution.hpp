@@ -96,7 +96,7 @@ public:
           workspace(budget_for(given), given.tmp.empty() ? default_tmp(given.output) : given.tmp, given.stop),
           team(workspace.budget.threads) {}
 
-    static Budget budget_for(const Options& options) {
+    [[gnu::cold]] static Budget budget_for(const Options& options) {
         return {options.memory != 0 ? options.memory : usable_memory() / 2,
                 options.threads != 0 ? options.threads : usable_cores()};
     }

@@ -133,7 +133,7 @@ public:
         return new Intake(run, shuffle, thread, true);
     }
 
-    Inlet(Execution& run, MakeIntake make)
+    [[gnu::cold]] Inlet(Execution& run, MakeIntake make)
         : run_(&run), make_(make),
           shuffle_(std::make_unique<Shuffle>(run.workspace, run.team.size(), run.expected_bytes)),
           intakes_(run.team.size()) {}
@@ -148,7 +148,7 @@ public:
     [[nodiscard]] const std::vector<std::unique_ptr<Intake>>& intakes() const { return intakes_.all(); }
 
     /// Empties the intakes, and gives up the shuffle as piles.
-    [[gnu::noinline]] Piles close() {
+    [[gnu::cold]] Piles close() {
         std::atomic<std::size_t> next = 0;
         std::size_t used = 0;
         for (const auto& intake : intakes()) {

@@ -53,7 +53,9 @@ public:
         const auto place = std::find_if(keys.begin(), keys.end(),
                                         [&](const HeavyKey& other) { return other.records < key.records; });
         keys.insert(place, std::move(key));
-        keys.resize(std::min(keys.size(), heavy_keys));
+        if (keys.size() > heavy_keys) {
+            keys.pop_back();
+        }
     }
 
     [[gnu::cold]] void note_heavy(std::string key, std::uint64_t records) {
@@ -135,7 +137,7 @@ public:
     }
 
     /// Counts the piles' records. Those of a combiner are its keys, which takes a sort to find out.
-    [[gnu::noinline]] void rank(const Piles& piles, bool combined) {
+    [[gnu::cold]] void rank(const Piles& piles, bool combined) {
         ranks.resize(piles.piles.size() + 1);
         std::atomic<std::size_t> next = 0;
         run_->team.run(combined && piles.bytes() > large_work, [&](Worker& /*worker*/) {
@@ -156,7 +158,7 @@ public:
     }
 
     /// Adds the workers' figures to the run's.
-    [[gnu::noinline]] void tally() const {
+    [[gnu::cold]] void tally() const {
         RunStats& stats = run_->stats;
         for (const auto& outflow : outflows_.all()) {
             if (!outflow) {

@@ -7,7 +7,7 @@ namespace mapfold::detail {
 /// The bad records that a run may pass over.
 class Rejects {
 public:
-    explicit Rejects(Execution& run) : run_(&run), kept_(run, Inlet::plain) {
+    [[gnu::cold]] explicit Rejects(Execution& run) : run_(&run), kept_(run, Inlet::plain) {
         kept_.shuffle().limit(mebibyte);
     }
 

@@ -23,7 +23,7 @@ public:
         const InputFile* end_file = nullptr;
     };
 
-    [[gnu::noinline]] ChunkQueue(std::vector<InputFile> files, ReadSettings settings)
+    [[gnu::cold]] ChunkQueue(std::vector<InputFile> files, ReadSettings settings)
         : files_(std::move(files)), settings_(std::move(settings)), tasks_(new Task[files_.size()]) {
         if (!settings_.encoding.empty()) {
             const Converter known(settings_.encoding);

@@ -49,7 +49,7 @@ public:
     }
 
     /// Opens a file to read, unless `flags` say otherwise.
-    static File open(const std::string& path, int flags = O_RDONLY) {
+    [[gnu::cold]] static File open(const std::string& path, int flags = O_RDONLY) {
         std::string name = path;
         return checked(::open(path.c_str(), flags | O_CLOEXEC, 0666), std::move(name), "open");
     }
@@ -58,13 +58,13 @@ public:
     static File create(const std::string& path) { return open(path, O_WRONLY | O_CREAT | O_TRUNC); }
 
     /// A private file with no name, which is gone when it is closed or the process is killed.
-    static File temporary(const std::string& folder) {
+    [[gnu::cold]] static File temporary(const std::string& folder) {
         std::string name = "a temporary file in " + folder;
         return checked(open_nameless(folder), std::move(name), "create");
     }
 
     /// Another handle on an open descriptor, such as `STDIN_FILENO`.
-    static File duplicate(int descriptor, std::string name) {
+    [[gnu::cold]] static File duplicate(int descriptor, std::string name) {
         return checked(::fcntl(descriptor, F_DUPFD_CLOEXEC, 3), std::move(name), "use");
     }
 
@@ -73,13 +73,13 @@ public:
         return transfer(size, POLLIN,
                         [&](std::size_t done) { return ::read(descriptor_, to + done, size - done); });
     }
-    std::size_t read_at(char* to, std::size_t size, std::uint64_t offset) const {
+    [[gnu::noinline]] std::size_t read_at(char* to, std::size_t size, std::uint64_t offset) const {
         return transfer(size, POLLIN, [&](std::size_t done) {
             return ::pread(descriptor_, to + done, size - done, static_cast<off_t>(offset + done));
         });
     }
 
-    void write(std::string_view bytes) const {
+    [[gnu::noinline]] void write(std::string_view bytes) const {
         transfer(bytes.size(), POLLOUT, [&](std::size_t done) {
             return ::write(descriptor_, bytes.data() + done, bytes.size() - done);
         });

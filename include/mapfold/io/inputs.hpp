@@ -115,7 +115,7 @@ private:
 };
 
 /// The files that `names` stand for: in the order given, a folder's and a glob's by name.
-[[gnu::noinline]] inline std::vector<InputFile> list_inputs(const std::vector<std::string>& names) {
+[[gnu::cold]] inline std::vector<InputFile> list_inputs(const std::vector<std::string>& names) {
     InputLister lister;
     for (const std::string& name : names) {
         lister.add_argument(name);

@@ -38,7 +38,7 @@ protected:
           spool_(part_count(settings), settings.buffer_bytes / 2,
                  settings.tmp.empty() ? default_tmp(settings.folder) : settings.tmp) {}
 
-    void add_writer(File file) { writers_.push_back(writer_for(std::move(file))); }
+    [[gnu::cold]] void add_writer(File file) { writers_.push_back(writer_for(std::move(file))); }
     [[nodiscard]] PartWriter writer_for(File file) const { return {std::move(file), compress_}; }
     [[nodiscard]] std::size_t block_size() const { return PartWriter::block_size(compress_); }
     std::vector<PartWriter>& writers() { return writers_; }

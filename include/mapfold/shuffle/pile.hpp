@@ -30,7 +30,8 @@ struct Pile {
 /// One thread's segments of one range: those in each spill, then those in memory.
 class Strand {
 public:
-    Strand(const Scatter& writer, std::size_t range) : in_memory_(writer.chain(range).first) {
+    void open(const Scatter& writer, std::size_t range) {
+        in_memory_ = writer.chain(range).first;
         std::tie(spills_, range_) = writer.spills_of(range);
         find_next();
     }
@@ -65,7 +66,7 @@ private:
         at_ += size;
     }
 
-    void find_next() {
+    [[gnu::noinline]] void find_next() {
         while (!on_disk() && spills_ != nullptr && spill_ < spills_->pages() * Spills::per_page) {
             const std::size_t column = spill_++ % Spills::per_page;
             if (column == 0) {
@@ -87,7 +88,7 @@ private:
         }
     }
 
-    const Segment* in_memory_;
+    const Segment* in_memory_ = nullptr;
     SegmentHeader header_{};
 
     const Spills* spills_ = nullptr;
@@ -104,10 +105,9 @@ private:
 /// A pile's segments in input order. Each thread wrote its own in order, so this only merges the threads.
 class PileReader {
 public:
-    explicit PileReader(const Pile& pile) {
-        strands_.reserve(pile.writers.size());
-        for (const Scatter* writer : pile.writers) {
-            strands_.emplace_back(*writer, pile.range);
+    [[gnu::noinline]] explicit PileReader(const Pile& pile) : strands_(pile.writers.size()) {
+        for (std::size_t i = 0; i < strands_.size(); ++i) {
+            strands_[i].open(*pile.writers[i], pile.range);
         }
         choose();
     }

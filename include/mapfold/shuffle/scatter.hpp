@@ -21,7 +21,8 @@ public:
 
     static constexpr std::size_t largest_block = 8 * kibibyte;
 
-    Scatter(Workspace& workspace, const Router& router, const SpillFiles& files, std::size_t allowance)
+    [[gnu::cold]] Scatter(Workspace& workspace, const Router& router, const SpillFiles& files,
+                          std::size_t allowance)
         : workspace_(&workspace), files_(&files), router_(&router), allowance_(allowance),
           tips_(router.ranges()), chains_(router.ranges()),
           // An odd number of cache lines, so that the blocks' tips do not all compete for the same cache
@@ -60,7 +61,7 @@ public:
     }
 
     /// Brings the chains up to date. They may be read until the next `add`.
-    void close() {
+    [[gnu::noinline]] void close() {
         for (const std::size_t range : open_) {
             end_segment(range);
             chains_[range].is_open = false;
@@ -69,7 +70,7 @@ public:
     }
 
     /// Moves everything to disk and frees the memory.
-    void evacuate() {
+    [[gnu::noinline]] void evacuate() {
         spill();
         slabs_.clear();
         memory_ = 0;
@@ -173,15 +174,23 @@ private:
         return std::bit_floor(std::min({wanted, allowance_ / 4, 16 * mebibyte}));
     }
 
+    [[gnu::cold]] void open_spills() {
+        const std::size_t width = files_->width;
+        spills_ = std::vector<Spills>((chains_.size() + width - 1) / width);
+        for (std::size_t i = 0; i < spills_.size(); ++i) {
+            spills_[i] = Spills(*files_->files[i], std::min(width, chains_.size() - i * width));
+        }
+    }
+
     [[gnu::noinline]] void spill() {
         close();
+        if (!has_spilled()) {
+            open_spills();
+        }
         Buffer pending;
-        for (std::size_t file = 0, first = 0; first < chains_.size(); ++file, first += files_->width) {
-            if (file == spills_.size()) {
-                spills_.emplace_back(*files_->files[file], std::min(files_->width, chains_.size() - first));
-            }
-            spills_[file].add(*workspace_, pending,
-                              [&](std::size_t range) { return chains_[first + range].first; });
+        for (std::size_t first = 0; Spills & spills : spills_) {
+            spills.add(*workspace_, pending, [&](std::size_t range) { return chains_[first + range].first; });
+            first += files_->width;
         }
         for (Chain& chain : chains_) {
             chain = {.bytes = chain.bytes, .records = chain.records};

@@ -21,7 +21,7 @@ public:
     void limit(std::uint64_t bytes) { most_per_thread_ = bytes; }
 
     /// Cuts the ranges to suit `pile`. False if nothing can cut it.
-    [[gnu::noinline]] bool fit_to(const Pile& pile, Cut how) {
+    [[gnu::cold]] bool fit_to(const Pile& pile, Cut how) {
         Sample sample(pile, how, range_count(), workspace_->budget);
         if (!sample.diversify(pile, *workspace_)) {
             return false;
@@ -56,7 +56,7 @@ public:
     }
 
     /// Ends the writing. Returns the piles that are not empty, in key order; they refer to this shuffle.
-    [[gnu::noinline]] std::vector<Pile> finish() {
+    [[gnu::cold]] std::vector<Pile> finish() {
         std::erase(writers_, nullptr);
         std::size_t memory = 0;
         bool spilled = false;
@@ -93,7 +93,7 @@ public:
         }
         // Its splitters are whole keys, which may be long.
         router_ = {};
-        files_.files.clear();
+        files_.files.fill(nullptr);
         return piles;
     }
 
@@ -124,7 +124,7 @@ private:
     }
 
     /// Replaces a writer that has one range by one that has them all.
-    void deal(std::unique_ptr<Scatter>& writer) {
+    [[gnu::cold]] void deal(std::unique_ptr<Scatter>& writer) {
         writer->close();
         Pile waiting;
         waiting.add(*writer);

@@ -20,7 +20,7 @@ public:
         while (span_ >> shift_ >= 12 * words_.size()) {
             ++shift_;
         }
-        before_.resize(interval(words_.back()) + 1);
+        before_ = std::vector<std::uint16_t>(interval(words_.back()) + 1);
         for (const std::uint64_t word : words_) {
             ++before_[interval(word)];
         }
@@ -30,7 +30,9 @@ public:
             total += std::exchange(entry, static_cast<std::uint16_t>(total));
         }
         first_step_ = std::bit_floor(most);
-        words_.resize(words_.size() + 2 * first_step_, ~std::uint64_t{0});
+        for (std::size_t i = 0; i < 2 * first_step_; ++i) {
+            words_.push_back(~std::uint64_t{0});
+        }
     }
 
     /// There is a word at every rank.

@@ -3,6 +3,7 @@
 
 #include <mapfold/shuffle/workspace.hpp>
 
+#include <array>
 #include <memory>
 #include <vector>
 
@@ -34,7 +35,7 @@ public:
 
         [[nodiscard]] std::uint64_t position() const { return file_->size_ + pending_->size(); }
 
-        void append(const void* start, std::size_t size) {
+        [[gnu::noinline]] void append(const void* start, std::size_t size) {
             if (pending_->size() + size > write_size) {
                 flush();
             }
@@ -67,7 +68,7 @@ public:
         Buffer* pending_;
     };
 
-    void read(void* to, std::size_t size, std::uint64_t offset) const {
+    [[gnu::noinline]] void read(void* to, std::size_t size, std::uint64_t offset) const {
         if (file_.read_at(static_cast<char*>(to), size, offset) != size) {
             throw Error("a temporary file was cut short while the run was using it");
         }
@@ -91,6 +92,7 @@ public:
         std::uint64_t end[per_page];
     };
 
+    Spills() = default;
     Spills(SpillFile& file, std::size_t ranges) : file_(&file), page_((ranges + 1) * per_page) {}
 
     /// Writes the chain `first_segment(range)` of each range.
@@ -139,7 +141,7 @@ private:
         }
     }
 
-    SpillFile* file_;
+    SpillFile* file_ = nullptr;
     /// A row for each range and one for the end, with a column for each spill.
     std::vector<std::uint64_t> page_;
     std::size_t column_ = 0;
@@ -151,16 +153,14 @@ struct SpillFiles {
     static constexpr std::size_t most = 16;
 
     std::size_t width;
-    std::vector<std::shared_ptr<SpillFile>> files;
+    std::array<std::shared_ptr<SpillFile>, most> files;
 
     /// `sharers` is how many shuffles may be starting at this moment.
-    [[gnu::noinline]] SpillFiles(std::size_t most_ranges, std::size_t sharers) {
+    [[gnu::cold]] SpillFiles(std::size_t most_ranges, std::size_t sharers) {
         const std::uint64_t allowed = resource_limit(RLIMIT_NOFILE) / 32 / sharers;
-        files.resize(std::bit_floor(std::clamp<std::uint64_t>(allowed, 1, most)));
-        width = most_ranges / files.size();
-        for (auto& file : files) {
-            file = std::make_shared<SpillFile>();
-        }
+        const std::size_t count = std::bit_floor(std::clamp<std::uint64_t>(allowed, 1, most));
+        width = most_ranges / count;
+        std::generate_n(files.begin(), count, [] { return std::make_shared<SpillFile>(); });
     }
 };
 

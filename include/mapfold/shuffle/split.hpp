@@ -33,8 +33,7 @@ struct Piles {
 inline constexpr std::uint64_t large_work = 256 * kibibyte;
 
 /// Appends two or more piles that hold the records of `pile`. False if they all agree in what `how` looks at.
-[[gnu::noinline]] inline bool split(const Pile& pile, Cut how, Workspace& workspace, Team& team,
-                                    Piles& into) {
+[[gnu::cold]] inline bool split(const Pile& pile, Cut how, Workspace& workspace, Team& team, Piles& into) {
     if (how == Cut::by_group && pile.is_one_group) {
         return false;
     }
@@ -66,7 +65,7 @@ inline constexpr std::uint64_t large_work = 256 * kibibyte;
 }
 
 /// Splits, with the whole team, each pile that would keep one thread busy while the others wait.
-[[gnu::noinline]] inline Piles balanced(std::unique_ptr<Shuffle> shuffle, Workspace& workspace, Team& team) {
+[[gnu::cold]] inline Piles balanced(std::unique_ptr<Shuffle> shuffle, Workspace& workspace, Team& team) {
     team.limit(workspace.budget.threads_for(shuffle->largest_record()));
     Piles all;
     all.append(std::move(shuffle));

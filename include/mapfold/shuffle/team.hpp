@@ -96,7 +96,7 @@ private:
         }
     }
 
-    [[gnu::noinline]] void recruit() {
+    [[gnu::cold]] void recruit() {
         recruited_ = true;
         try {
             while (helpers_.size() + 1 < active_) {
