@@ -60,9 +60,19 @@ private:
     /// Otmar Ertl's estimator, which is unbiased from small counts to large with no table of corrections. Its
     /// term for full registers is left out: they take about 2^64 values.
     [[nodiscard]] constexpr double estimate() const {
-        std::array<std::uint32_t, highest_rank + 1> with_rank{};
-        for (const std::uint8_t rank : registers) {
-            ++with_rank[rank];
+        // Neighbours often have one rank, and would wait for each other at one counter.
+        constexpr std::size_t ways = 8;
+        std::array<std::array<std::uint32_t, highest_rank + 1>, ways> counts{};
+        for (std::size_t first = 0; first < register_count; first += ways) {
+            for (std::size_t way = 0; way < ways; ++way) {
+                ++counts[way][registers[first + way]];
+            }
+        }
+        auto& with_rank = counts[0];
+        for (std::size_t way = 1; way < ways; ++way) {
+            for (std::size_t rank = 0; rank <= highest_rank; ++rank) {
+                with_rank[rank] += counts[way][rank];
+            }
         }
         double weight = 0;
         for (std::size_t rank = highest_rank; rank > 0; --rank) {
