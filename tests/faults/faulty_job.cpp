@@ -55,7 +55,7 @@ constexpr auto list = reduce<string_view, string_view>([](string_view key, auto&
         throw std::runtime_error("the reducer gave up");
     }
     if (key.ends_with("!large")) {
-        static const std::string large(12'000'000, 'v');
+        static const std::string large(12'000'000, 'v'); // NOLINT(bugprone-string-constructor): meant
         emit(key, large);
     }
     std::uint64_t digest = 0;
