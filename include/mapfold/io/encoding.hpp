@@ -3,8 +3,7 @@
 
 #include <mapfold/io/byte_stream.hpp>
 #include <mapfold/io/inputs.hpp>
-
-#include <algorithm>
+#include <mapfold/text/ascii.hpp>
 
 #include <iconv.h>
 
@@ -89,7 +88,7 @@ inline constexpr UnicodeForm unicode_forms[] = {{"UTF-32LE", {"\xFF\xFE\0\0", 4}
                                                 {"UTF-32BE", {"\0\0\xFE\xFF", 4}, {"\0\0\0\n", 4}},
                                                 {"UTF-16LE", "\xFF\xFE", {"\n\0", 2}},
                                                 {"UTF-16BE", "\xFE\xFF", {"\0\n", 2}},
-                                                {"UTF-8", "\xEF\xBB\xBF", "\n"}};
+                                                {"UTF-8", byte_order_mark, "\n"}};
 
 /// An encoding's name in capitals, without hyphens or options.
 inline std::string plain_name(std::string_view encoding) {
@@ -163,7 +162,7 @@ inline std::size_t convert_to_utf8(StreamPointer& stream, const ListedFile& file
         const bool is_understood = encoding.empty()
             ? marked->name == "UTF-8"
             : Converter(encoding).convert(marked->mark, text) == marked->mark.size()
-                && (text.empty() || text.view() == "\xEF\xBB\xBF");
+                && (text.empty() || text.view() == byte_order_mark);
         if (!is_understood) {
             const std::string_view family = marked->name.substr(0, 6);
             refuse("the byte order mark of ", family, family);
@@ -182,7 +181,7 @@ inline std::size_t convert_to_utf8(StreamPointer& stream, const ListedFile& file
     if (!encoding.empty()) {
         stream = StreamPointer(new IconvStream(std::move(stream), file.name(), encoding));
     }
-    const std::size_t size = stream->peek_until(3, has_line).starts_with("\xEF\xBB\xBF") ? 3 : 0;
+    const std::size_t size = stream->peek_until(3, has_line).starts_with(byte_order_mark) ? 3 : 0;
     stream->skip(size);
     return size;
 }

@@ -20,7 +20,7 @@ public:
             const Converter known(settings_.encoding);
         }
         choose_sizes();
-        plan_stops();
+        plan_groups();
     }
 
     [[nodiscard]] ReadMemory& memory() { return context_.memory; }
@@ -165,7 +165,7 @@ private:
         piece_size_ = settings_.threads > 8 || !settings_.in_order ? turn_size_ : chunk_size_;
     }
 
-    void plan_stops() {
+    void plan_groups() {
         // Opening a file takes about as long as mapping this many bytes.
         constexpr std::size_t opening_cost = 4096;
         std::uint64_t room = 0;

@@ -79,8 +79,7 @@ private:
         const std::string_view input = head.bytes;
         if (!in_member_ && (input.empty() || input[0] == 0)) {
             // Block devices pad a file with zeros, which gzip passes over too.
-            const std::size_t zeros = input.find_first_not_of('\0');
-            return {zeros == input.npos ? input.size() : zeros, 0};
+            return {std::min(input.find_first_not_of('\0'), input.size()), 0};
         }
         inflater_.next_in = reinterpret_cast<unsigned char*>(const_cast<char*>(input.data()));
         inflater_.avail_in = static_cast<unsigned>(input.size());

@@ -1,8 +1,7 @@
 // Tells compressed files, archives and binary tables from text.
 #pragma once
 
-#include <cstdint>
-#include <string_view>
+#include <mapfold/record/lanes.hpp>
 
 namespace mapfold::detail {
 
@@ -66,13 +65,7 @@ inline constexpr std::size_t packing_head = 512;
 /// Hadoop's Snappy, LZ4 and LZO files have no signature. They start with the sizes of a block before and
 /// after compression, each in four bytes.
 inline bool starts_hadoop_block(std::string_view head) {
-    const auto number = [head](std::size_t at) {
-        std::uint64_t value = 0;
-        for (const char byte : head.substr(at, 4)) {
-            value = value << 8 | static_cast<unsigned char>(byte);
-        }
-        return value;
-    };
+    const auto number = [head](std::size_t at) { return __builtin_bswap32(load<std::uint32_t>(&head[at])); };
     return head.size() > 8 && number(0) != 0 && number(0) < 1 << 21 && number(4) != 0
         && number(4) <= number(0) + number(0) / 6 + 32;
 }

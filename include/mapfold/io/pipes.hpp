@@ -22,7 +22,7 @@ public:
     /// What to poll; -1 once it has ended. It stays open for as long as the pipe lives.
     int descriptor() {
         const std::lock_guard lock(mutex_);
-        return has_ended_ ? -1 : opened();
+        return to_poll();
     }
 
     /// Whether reading at `position` needs nothing more of the writer.
@@ -54,18 +54,18 @@ public:
         Buffer bytes;
         const std::lock_guard lock(mutex_);
         // Another thread may have emptied it since it was polled.
-        if (pollfd ready{has_ended_ ? -1 : opened(), POLLIN, 0}; poll_for({&ready, 1}, 0) != 0) {
+        if (pollfd ready{to_poll(), POLLIN, 0}; poll_for({&ready, 1}, 0) != 0) {
             take(bytes.room(size), size, true);
         }
     }
 
 private:
-    int opened() {
+    int to_poll() {
         if (!file_.is_open()) {
             file_ = open_input(listed);
             widen_pipe(file_.descriptor());
         }
-        return file_.descriptor();
+        return has_ended_ ? -1 : file_.descriptor();
     }
 
     std::size_t take(char* to, std::size_t size, bool keeps) {

@@ -58,9 +58,7 @@ public:
     explicit ReadMemory(const ReadSettings& settings) : settings_(settings) {}
 
     [[nodiscard]] std::size_t own() const { return settings_.buffer_bytes; }
-    [[nodiscard]] std::size_t most() const {
-        return std::max(settings_.shared_bytes, settings_.buffer_bytes);
-    }
+    [[nodiscard]] std::size_t most() const { return std::max(settings_.shared_bytes, own()); }
 
     [[noreturn]] static void refuse(std::string_view name, std::uint64_t bytes) {
         const std::uint64_t megabytes = (bytes >> 20) + 1;
@@ -79,7 +77,7 @@ public:
 
         /// Makes it at least `bytes`, for reading `name`. It holds nothing while it waits.
         void raise(std::size_t bytes, const ReadThread& thread, std::string_view name) {
-            if (bytes > std::max(bytes_, memory_.settings_.buffer_bytes)) {
+            if (bytes > std::max(bytes_, memory_.own())) {
                 repay();
                 memory_.lend(bytes, thread, name);
                 bytes_ = bytes;

@@ -160,9 +160,7 @@ private:
     }
 
     std::string_view read_at(char* to, std::size_t size, std::uint64_t offset) const {
-        if (writer_.file().read_at(to, size, offset) != size) {
-            throw Error(concat({printable_path(writer_.file().name()), " was cut short"}));
-        }
+        writer_.file().read_back(to, size, offset);
         return {to, size};
     }
 

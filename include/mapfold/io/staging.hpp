@@ -50,7 +50,6 @@ public:
         const std::lock_guard lock(mutex_);
         const Uninterrupted hold;
         files_.append({name.c_str(), name.size() + 1});
-        ++file_count_;
         for (std::size_t slash = 0; (slash = name.find('/', slash + 1)) != std::string::npos;) {
             if (::mkdirat(inside_.descriptor(), name.substr(0, slash).c_str(), 0777) != 0
                 && errno != EEXIST) {
@@ -68,7 +67,8 @@ public:
     /// Waits until the disk has the whole result.
     void flush() const {
         // Each flush waits for the disk. For many files, one flush of everything is far quicker.
-        if (file_count_ > 64 && flush_file_system(inside_.descriptor())) {
+        if (std::count(files_.data(), files_.data() + files_.size(), '\0') > 64
+            && flush_file_system(inside_.descriptor())) {
             return;
         }
         for_each_path(
@@ -262,7 +262,6 @@ private:
     std::mutex mutex_;
     /// The names of the files that were created, each ended by a 0.
     Buffer files_;
-    std::size_t file_count_ = 0;
     File inside_;
 };
 

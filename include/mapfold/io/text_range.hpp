@@ -5,6 +5,8 @@
 #include <mapfold/io/inputs.hpp>
 #include <mapfold/text/line_ends.hpp>
 
+#include <algorithm>
+
 namespace mapfold::detail {
 
 /// A range did not end with a record, so the next did not begin with one. The file must be read whole.
