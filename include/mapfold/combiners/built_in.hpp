@@ -68,13 +68,7 @@ struct BuiltIn {
 
     template <class State>
     static constexpr void absorb(State& state, std::type_identity_t<State>&& other) {
-        if constexpr (!Optional<State>) {
-            state.absorb(std::move(other));
-        } else if (!state) {
-            state = std::move(other);
-        } else if (other) {
-            state->absorb(std::move(*other));
-        }
+        detail::absorb_into(state, other);
     }
 
     template <class State>
@@ -87,17 +81,7 @@ struct BuiltIn {
     template <class Given, class State = std::remove_cvref_t<Given>>
     static constexpr auto finish(Given&& given) {
         State state = std::forward<Given>(given);
-        if constexpr (!Optional<State>) {
-            return state.result();
-        } else if constexpr (AnswersForNone<element_t<State>>) {
-            return (state ? *state : state.emplace()).result();
-        } else {
-            std::optional<decltype(state->result())> result;
-            if (state) {
-                result = state->result();
-            }
-            return result;
-        }
+        return detail::answer_of(state);
     }
 };
 

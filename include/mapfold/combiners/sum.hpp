@@ -63,8 +63,7 @@ template <Summable V>
 using total_t = std::conditional_t<Floating<term_t<V>>, FloatingTotal, IntegerTotal<wide_t<term_t<V>>>>;
 
 [[noreturn]] inline void throw_sum_overflow(const char* room) {
-    throw Error(
-        concat({"the Sum does not fit in ", room, "; emit the values as double to get a rounded total"}));
+    throw_as<Error>({"the Sum does not fit in ", room, "; emit the values as double to get a rounded total"});
 }
 
 template <class V>

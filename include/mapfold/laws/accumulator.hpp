@@ -54,28 +54,10 @@ struct OptionalAccumulator {
     }
 
     /// Takes the values that `later` has taken.
-    constexpr void absorb(OptionalAccumulator&& later) {
-        if constexpr (!detail::Optional<decltype(taken)>) {
-            taken.absorb(std::move(later.taken));
-        } else if (!taken) {
-            taken = std::move(later.taken);
-        } else if (later.taken) {
-            taken->absorb(std::move(*later.taken));
-        }
-    }
+    constexpr void absorb(OptionalAccumulator&& later) { detail::absorb_into(taken, later.taken); }
 
     /// The combiner's answer. It uses up the state.
-    constexpr auto result() {
-        if constexpr (!detail::Optional<decltype(taken)>) {
-            return taken.result();
-        } else {
-            std::optional<decltype(taken->result())> answer;
-            if (taken) {
-                answer = taken->result();
-            }
-            return answer;
-        }
-    }
+    constexpr auto result() { return detail::answer_of(taken); }
 };
 
 } // namespace mapfold

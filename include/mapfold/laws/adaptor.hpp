@@ -46,9 +46,6 @@ struct Adaptor {
 namespace detail {
 namespace laws {
 
-/// How many values a trial takes.
-inline constexpr std::size_t most_tried = 32;
-
 template <class F, class V>
 concept HasInputs = requires(const V& value) { F::inputs(value); };
 

@@ -75,7 +75,7 @@ private:
         out.briefly([&] { out.show(finished(x)); });
         out << " in one grouping and ";
         out.briefly([&] { out.show(finished(y)); });
-        return out << " in another; write an aggregator, as combine<Mean> is, or use a plain reduce";
+        return out << " in another; " << general_advice;
     }
 
     FoldRuns fold_;

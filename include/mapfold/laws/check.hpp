@@ -63,9 +63,9 @@ constexpr auto diagnosis() {
     if constexpr (rest.empty()) {
         return Diagnosis<pieces...>{};
     } else {
-        constexpr std::string_view piece = first_piece(rest.substr(rest[0] == ' ' ? 1 : 0));
-        return diagnosis<report, At + (rest[0] == ' ' ? 1 : 0) + piece.size(), pieces...,
-                         Why<piece.size()>(piece)>();
+        constexpr std::size_t space = rest[0] == ' ' ? 1 : 0;
+        constexpr std::string_view piece = first_piece(rest.substr(space));
+        return diagnosis<report, At + space + piece.size(), pieces..., Why<piece.size()>(piece)>();
     }
 }
 

@@ -6,6 +6,10 @@
 
 namespace mapfold::detail::laws {
 
+/// What to write in place of a combiner that is not associative, where its values suggest nothing better.
+inline constexpr std::string_view general_advice =
+    "write an aggregator, as combine<Mean> is, or use a plain reduce";
+
 template <auto f, class V>
 class Counterexample {
     using Check = Equations<f, V>;
@@ -96,7 +100,7 @@ private:
                 return "to count use combine<Count> or combine<CountDistinct>";
             }
         }
-        return "write an aggregator, as combine<Mean> is, or use a plain reduce";
+        return general_advice;
     }
 };
 

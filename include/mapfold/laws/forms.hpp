@@ -137,6 +137,34 @@ concept Closed = KeepsState<Signature<F, V>> && !NarrowsValues<F, V> && !Narrows
 template <class State>
 concept AnswersForNone = State::answers_for_none;
 
+/// `state.absorb(std::move(later))`, where an empty optional stands for no values.
+template <class State>
+[[gnu::always_inline]] constexpr void absorb_into(State& state, State& later) {
+    if constexpr (!Optional<State>) {
+        state.absorb(std::move(later));
+    } else if (!state) {
+        state = std::move(later);
+    } else if (later) {
+        state->absorb(std::move(*later));
+    }
+}
+
+/// `state.result()`. An optional state gives an optional answer, unless what it holds `AnswersForNone`.
+template <class State>
+[[gnu::always_inline]] constexpr auto answer_of(State& state) {
+    if constexpr (!Optional<State>) {
+        return state.result();
+    } else if constexpr (AnswersForNone<element_t<State>>) {
+        return (state ? *state : state.emplace()).result();
+    } else {
+        std::optional<decltype(state->result())> answer;
+        if (state) {
+            answer = state->result();
+        }
+        return answer;
+    }
+}
+
 } // namespace detail
 
 /// A combiner in three steps, of which only the middle one must keep its type:

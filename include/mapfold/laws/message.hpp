@@ -2,7 +2,7 @@
 #pragma once
 
 #include <mapfold/laws/names.hpp>
-#include <mapfold/record/fields.hpp>
+#include <mapfold/record/decimal.hpp>
 
 namespace mapfold::detail::laws {
 
@@ -96,10 +96,7 @@ private:
             *this << (x == 0 ? "0" : x == x ? "inf" : "nan");
             return;
         }
-        std::uint64_t unit = 1; // of the first digit
-        for (int i = 1; i < precision; ++i) {
-            unit *= 10;
-        }
+        const auto unit = static_cast<std::uint64_t>(ten_to(precision - 1)); // of the first digit
         int exponent = 0;
         for (; x < 1; x *= 10) {
             --exponent;

@@ -8,9 +8,12 @@
 namespace mapfold::detail {
 namespace laws {
 
+/// How many values a trial takes.
+inline constexpr std::size_t most_tried = 32;
+
 [[noreturn]] inline void throw_counterexample(const Message& message) {
-    throw Error(concat({"the combiner is unlawful on this job's values: ",
-                        printable(message.view(), message.view().size())}));
+    throw_as<Error>({"the combiner is unlawful on this job's values: ",
+                     printable(message.view(), message.view().size())});
 }
 
 /// A row holds each value at most once, and in input order, so the combiner meets them as a run could.

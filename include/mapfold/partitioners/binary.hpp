@@ -55,9 +55,9 @@ private:
     }
 
     [[noreturn, gnu::cold]] void throw_too_short(std::string_view key) const {
-        throw Error(
-            detail::concat({"Binary<", std::to_string(left), ", ", std::to_string(right),
-                            "> starts before the first byte of the key \"", detail::printable(key), "\""}));
+        detail::throw_as<Error>({"Binary<", std::to_string(left), ", ", std::to_string(right),
+                                 "> starts before the first byte of the key \"", detail::printable(key),
+                                 "\""});
     }
 };
 

@@ -66,7 +66,7 @@ constexpr bool finds_any(const auto& ranges, std::string_view separator, const K
         : fault == OptionFault::zero_start ? "fields and bytes count from 1"
         : fault == OptionFault::backwards  ? "a range ends before it starts"
                                            : "the separator is empty";
-    throw UsageError(concat({"bad key field options \"", printable(options), "\": ", cause}));
+    throw_as<UsageError>({"bad key field options \"", printable(options), "\": ", cause});
 }
 
 template <FixedString Options>

@@ -29,8 +29,8 @@ constexpr decltype(auto) comparable(const T& x) {
 }
 
 [[noreturn, gnu::cold]] inline void throw_wrong_part_count(std::size_t points, std::size_t parts) {
-    throw UsageError(concat({"SplitPoints needs one part more than it has points: run with -r ",
-                             std::to_string(points + 1), ", not ", std::to_string(parts)}));
+    throw_as<UsageError>({"SplitPoints needs one part more than it has points: run with -r ",
+                          std::to_string(points + 1), ", not ", std::to_string(parts)});
 }
 
 } // namespace detail

@@ -8,7 +8,7 @@ namespace mapfold::detail {
 
 constexpr void add_to_counter(std::string_view name, std::int64_t& total, std::int64_t amount) {
     if (__builtin_add_overflow(total, amount, &total)) {
-        throw Error(concat({"the counter ", describe(name), " does not fit in 64 bits"}));
+        throw_as<Error>({"the counter ", describe(name), " does not fit in 64 bits"});
     }
 }
 

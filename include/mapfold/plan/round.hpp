@@ -47,7 +47,7 @@ void try_combiners(CombineStage<Fs...> /*stage*/, auto first, auto last, auto re
         };
         const auto values = [&]<std::size_t... I>(std::index_sequence<I...>) {
             return std::array<V, sizeof...(I)>{take(I)...};
-        }(std::make_index_sequence<32>{});
+        }(std::make_index_sequence<laws::most_tried>{});
         (try_on_values<Fs, V>(std::span<const V>(values.data(), count)), ...);
     }
 }
