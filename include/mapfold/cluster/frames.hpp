@@ -43,6 +43,13 @@ public:
         return *this;
     }
 
+    FieldWriter& numbers(std::span<const std::size_t> values) {
+        number(values.size());
+        for (const std::size_t value : values) {
+            number(value);
+        }
+        return *this;
+    }
     FieldWriter& texts(const std::vector<std::string>& values) {
         number(values.size());
         for (const std::string& value : values) {

@@ -104,8 +104,8 @@ public:
         const std::string home = environment("SPARK_HOME");
         bin_ = home.empty() ? parent_of(real_path(find_on_path("spark-submit"))) : path_in(home, "bin");
         if (::access(program("spark-submit").c_str(), X_OK) != 0 || bin_ == ".") {
-            throw Error(concat({"cannot find Spark", home.empty() ? "" : " in ", printable_path(home),
-                                ": set SPARK_HOME to its folder, or put spark-submit on the PATH"}));
+            throw_as<Error>({"cannot find Spark", home.empty() ? "" : " in ", printable_path(home),
+                             ": set SPARK_HOME to its folder, or put spark-submit on the PATH"});
         }
         const std::string tmp = environment("TMPDIR");
         folder_ = path_in(tmp.empty() ? "/tmp" : tmp, "mapfold-XXXXXX");
@@ -175,11 +175,11 @@ private:
         const File log = File::open(file("log"), O_RDWR | O_CREAT | O_TRUNC);
         if (!Child(command, File::open("/dev/null").descriptor(), log.descriptor()).succeeded()) {
             char said[2048];
-            throw Error(
-                concat({"cannot compile the Spark driver. That needs Spark 4 and a JDK, 17 or later: set "
-                        "JAVA_HOME to one, or MAPFOLD_SPARK_JAR to a driver compiled elsewhere. "
-                        "spark-class said:\n",
-                        {said, log.read_at(said, sizeof said, 0)}}));
+            throw_as<Error>(
+                {"cannot compile the Spark driver. That needs Spark 4 and a JDK, 17 or later: set "
+                 "JAVA_HOME to one, or MAPFOLD_SPARK_JAR to a driver compiled elsewhere. "
+                 "spark-class said:\n",
+                 {said, log.read_at(said, sizeof said, 0)}});
         }
     }
 

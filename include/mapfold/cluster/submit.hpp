@@ -34,8 +34,8 @@ struct Submission {
             hidden += listed.hidden;
             for (const ListedFile& file : listed) {
                 if (file.is_stream || file.path == "-") {
-                    throw UsageError(
-                        concat({"--spark needs files that every worker can read, not ", file.name()}));
+                    throw_as<UsageError>(
+                        {"--spark needs files that every worker can read, not ", file.name()});
                 }
                 files.text(name.substr(0, name.size() - path.size()) + file.path).text(absolute(file.path));
                 files.number(file.size).text(fields_of(file).view());
@@ -125,10 +125,7 @@ private:
             FieldWriter phases;
             for (const JobLayout::Phase& phase : round.phases) {
                 phases.number(phase.number).number(phase.maps).number(phase.source);
-                phases.number(phase.guesses_cuts).number(phase.tables.size());
-                for (const std::size_t table : phase.tables) {
-                    phases.number(table);
-                }
+                phases.number(phase.guesses_cuts).numbers(phase.tables);
             }
             rounds.number(static_cast<std::uint64_t>(round.sharing)).text(phases.view());
         }
@@ -155,11 +152,7 @@ private:
             .number(std::max<std::size_t>(options.reducers, layout.ends_in_limit))
             .number(options.split_size != 0 ? options.split_size : 128 * mebibyte);
         request.number(options.encoding.empty());
-        request.text(inputs.view()).number(list_of.size());
-        for (const std::size_t list : list_of) {
-            request.number(list);
-        }
-        request.text(rounds_of(layout).view());
+        request.text(inputs.view()).numbers(list_of).text(rounds_of(layout).view());
         try {
             request.send(requests, Tag::request);
         } catch (const Error&) { // NOLINT(bugprone-empty-catch): the driver has gone, which its answers show
@@ -193,9 +186,9 @@ private:
         }
         totals.finish(routes);
         if (stats.records_skipped > options.skip_bad) {
-            throw Error(
-                concat({"the input has ", std::to_string(stats.records_skipped),
-                        " bad records, more than the ", std::to_string(options.skip_bad), " of --skip-bad"}));
+            throw_as<Error>({"the input has ", std::to_string(stats.records_skipped),
+                             " bad records, more than the ", std::to_string(options.skip_bad),
+                             " of --skip-bad"});
         }
         if (!options.rejects.empty()) {
             make_folders(parent_of(options.rejects));

@@ -78,9 +78,8 @@ public:
             if (file.location.empty()) {
                 file.remote = std::make_shared<HadoopFile>(assignment_.files[i], i, executor_);
             } else if (!exists(file.location)) {
-                throw Error(
-                    concat({"a worker cannot find ", file.name(),
-                            "; every worker must see it at that path, or else use hdfs:// or the like"}));
+                throw_as<Error>({"a worker cannot find ", file.name(),
+                                 "; every worker must see it at that path, or else use hdfs:// or the like"});
             }
             files.add(file);
         }
