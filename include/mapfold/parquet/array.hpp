@@ -67,7 +67,7 @@ struct ColumnArray {
     }
 
     [[noreturn, gnu::noinline]] void refuse(std::string_view problem) const {
-        throw BadRecord(concat({"column \"", printable(name), "\": ", problem}));
+        throw_as<BadRecord>({"column \"", printable(name), "\": ", problem});
     }
 
     /// Reports a slot that has no value.

@@ -51,7 +51,7 @@ inline auto reporting_damage(std::string_view prefix, const auto& work) {
     try {
         return work();
     } catch (const parquet::ParquetException& cause) {
-        throw Error(concat({prefix, "the Parquet file cannot be read: ", printable(cause.what())}));
+        throw_as<Error>({prefix, "the Parquet file cannot be read: ", printable(cause.what())});
     }
 }
 
@@ -65,11 +65,11 @@ inline void check_magic(const InputFile& file) {
         file.read(file.size() - magic.size(), last);
     }
     if (first != magic || last != magic) {
-        throw Error(concat({file.name(), ": ",
-                            file.size() == 0     ? "is empty, and so not a Parquet file"
-                                : last == "PARE" ? "is an encrypted Parquet file; decrypt it first"
-                                : first == magic ? "is cut off: it lacks the footer that ends a Parquet file"
-                                                 : "is not a Parquet file"}));
+        throw_as<Error>({file.name(), ": ",
+                         file.size() == 0     ? "is empty, and so not a Parquet file"
+                             : last == "PARE" ? "is an encrypted Parquet file; decrypt it first"
+                             : first == magic ? "is cut off: it lacks the footer that ends a Parquet file"
+                                              : "is not a Parquet file"});
     }
 }
 

@@ -161,8 +161,8 @@ private:
         std::size_t begun = levels_ > 0 ? 1 : 0;
         for (std::size_t text_bytes = 0; begun < 2;) {
             if (levels_ * bytes_per_element + text_bytes > memory_) {
-                throw Error(concat({"a list in column \"", printable(column_->path()->ToDotVector()[0]),
-                                    "\" is too long for ", option_name("memory")}));
+                throw_as<Error>({"a list in column \"", printable(column_->path()->ToDotVector()[0]),
+                                 "\" is too long for ", option_name("memory")});
             }
             [[maybe_unused]] const std::size_t first_new = values_;
             const std::size_t count = read_levels<Physical>(wanted);

@@ -32,8 +32,7 @@ public:
             block = ::mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file.descriptor(), 0);
         }
         if (block == MAP_FAILED) {
-            throw Error(concat({"cannot put a large Parquet page in ", folder_, ": ",
-                                std::generic_category().message(errno)}));
+            fail_to("put a large Parquet page in", folder_);
         }
         // Otherwise one touch may bring in megabytes, faster than they are handed back.
         ::madvise(block, size, MADV_RANDOM);

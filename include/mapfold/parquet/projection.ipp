@@ -192,7 +192,7 @@ private:
     }
 
     [[noreturn]] void refuse(const ColumnArray& array, std::string_view cause) const {
-        throw Error(concat({file_name_, ": column \"", printable(array.name), "\" ", cause}));
+        throw_as<Error>({file_name_, ": column \"", printable(array.name), "\" ", cause});
     }
 
     void assemble(const Node& node, std::size_t slots) {

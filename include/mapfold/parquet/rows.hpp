@@ -18,17 +18,6 @@ template <class T>
     row.commit(at + 1 + sizeof x);
 }
 
-template <Variant T>
-void put_variant(Buffer& row, const T& x) {
-    if (visit_active(x, []<class Active>(const Active&) { return std::is_empty_v<Active>; })) {
-        return row.push_back(0);
-    }
-    std::string text;
-    write_text(text, x);
-    put_present(row, static_cast<Count>(text.size()));
-    row.append(text);
-}
-
 /// Appends a value of `field_of<T>()`.
 template <class T>
 [[gnu::always_inline]] inline void put_value(Buffer& row, const T& x) {
@@ -37,9 +26,12 @@ template <class T>
     } else if constexpr (Text<T> || IsBytes<T>) {
         put_present(row, static_cast<Count>(x.size()));
         row.append({reinterpret_cast<const char*>(x.data()), x.size()});
-    } else if constexpr (Variant<T>) {
-        put_variant(row, x);
     } else if constexpr (IsSpelled<T>) {
+        if constexpr (Variant<T>) {
+            if (visit_active(x, []<class Active>(const Active&) { return std::is_empty_v<Active>; })) {
+                return row.push_back(0);
+            }
+        }
         std::string text;
         write_text(text, x);
         put_value(row, text);

@@ -211,7 +211,7 @@ private:
     }
 
     [[noreturn, gnu::noinline]] void refuse(std::string_view cause) const {
-        throw Error(concat({"cannot write column \"", printable(column_), "\" as Parquet: ", cause}));
+        throw_as<Error>({"cannot write column \"", printable(column_), "\" as Parquet: ", cause});
     }
 
     const Field* field_;

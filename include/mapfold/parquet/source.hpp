@@ -13,13 +13,7 @@ inline constexpr bool all_readable<std::tuple<T...>> = (is_readable<T>() && ...)
 
 template <class Named>
 std::vector<Field> fields_to_read() {
-    auto fields = []<class... T>(std::type_identity<std::tuple<T...>>) {
-        return std::vector<Field>{field_of<T, Use::reading>()...};
-    }(std::type_identity<typename Named::types>{});
-    for (std::size_t i = 0; i < fields.size(); ++i) {
-        fields[i].name = Named::names[i];
-    }
-    return fields;
+    return columnar::fields_of<Use::reading>(std::type_identity<typename Named::types>{}, Named::names);
 }
 
 /// One thread's reader, which yields the rows of each batch.

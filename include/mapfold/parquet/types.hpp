@@ -107,8 +107,8 @@ struct NumberLeaf<std::chrono::year_month_day> {
     }
     static constexpr Stored to(Date date) {
         if (!date.ok()) {
-            throw Error(
-                concat({"cannot write ", date_text(date), " as Parquet: it is not a day in the calendar"}));
+            throw_as<Error>(
+                {"cannot write ", date_text(date), " as Parquet: it is not a day in the calendar"});
         }
         return std::chrono::sys_days(date).time_since_epoch().count();
     }
@@ -157,6 +157,20 @@ void parse_number_into(std::string_view text, ColumnArray& array, std::size_t sl
 enum class Use : std::uint8_t { reading, writing };
 
 template <class T, Use U = Use::writing>
+Field field_of();
+
+/// A field for each of the types, with `names` if there are any.
+template <Use U, class... T>
+std::vector<Field> fields_of(std::type_identity<std::tuple<T...>>,
+                             std::span<const std::string_view> names = {}) {
+    std::vector<Field> fields{field_of<T, U>()...};
+    for (std::size_t i = 0; i < names.size(); ++i) {
+        fields[i].name = names[i];
+    }
+    return fields;
+}
+
+template <class T, Use U>
 Field field_of() {
     Field field;
     if constexpr (IsNumber<T>) {
@@ -176,15 +190,10 @@ Field field_of() {
         field.optional = true;
     } else if constexpr (Collection<T>) {
         field = {.kind = IsMap<T> ? Kind::map : Kind::list, .children = {field_of<element_t<T>, U>()}};
+    } else if constexpr (HanaStruct<T>) {
+        field.children = columnar::fields_of<U>(std::type_identity<fields_t<T>>{}, NamedColumns<T>::names);
     } else {
-        [&]<class... Members>(std::type_identity<std::tuple<Members...>>) {
-            field.children = {field_of<Members, U>()...};
-        }(std::type_identity<fields_t<T>>{});
-        if constexpr (HanaStruct<T>) {
-            for (std::size_t i = 0; i < field.children.size(); ++i) {
-                field.children[i].name = NamedColumns<T>::names[i];
-            }
-        }
+        field.children = columnar::fields_of<U>(std::type_identity<fields_t<T>>{});
     }
     return field;
 }
