@@ -16,6 +16,18 @@ struct Cell {
     bool is_null = false;
 };
 
+/// Copies `text` to `to` without its escapes, such as the first of two quotes. `find_escape(rest)` gives the
+/// place of the next, or `npos`. The byte after one is kept, whatever it is.
+[[gnu::always_inline]] inline std::string_view copy_unescaped(std::string_view text, char* to,
+                                                              auto find_escape) {
+    char* end = to;
+    for (std::size_t at = 0; (at = find_escape(text)) != text.npos; text.remove_prefix(at + 2)) {
+        end += text.copy(end, at);
+        *end++ = text[at + 1];
+    }
+    return {to, end + text.copy(end, text.size())};
+}
+
 /// What the code that does not know a job's types needs to know of one of its columns.
 struct ColumnSpec {
     enum class Kind : std::uint8_t { numeral, typed, text, whole_row };

@@ -134,12 +134,8 @@ MAPFOLD_CORE std::size_t TableRows::count_rows_without_markers(std::size_t strid
 }
 
 [[gnu::noinline]] MAPFOLD_CORE std::string_view TableRows::halve_quotes(Bounds row, std::string_view cell) {
-    char* const start = room_for_copy(between(row, 0, static_cast<Place>(shape_->width) - 1), cell);
-    char* end = start;
-    for (std::size_t at = 0; (at = cell.find(quote_)) != cell.npos; cell.remove_prefix(at + 2)) {
-        end += cell.copy(end, at + 1);
-    }
-    return {start, end + cell.copy(end, cell.size())};
+    char* const to = room_for_copy(between(row, 0, static_cast<Place>(shape_->width) - 1), cell);
+    return copy_unescaped(cell, to, [quote = quote_](std::string_view rest) { return rest.find(quote); });
 }
 
 MAPFOLD_CORE bool TableRows::find_regular_rows() {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <mapfold/formats/cells.hpp>
+#include <mapfold/text/line_ends.hpp>
 
 namespace mapfold::detail {
 
@@ -12,6 +13,10 @@ struct CsvDialect {
     char comment = 0;
     /// A space after a separator belongs to it, as in `a, b, c`.
     bool is_spaced = false;
+
+    [[nodiscard]] constexpr bool is_syntax(char c) const {
+        return is_line_break(c) || (c != 0 && (c == separator || c == quote || c == escape || c == comment));
+    }
 
     /// Many programs write tabs and bars with no quoting at all.
     [[nodiscard]] constexpr bool often_lacks_quoting() const { return separator == '\t' || separator == '|'; }

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <mapfold/formats/csv/dialect.hpp>
-#include <mapfold/formats/csv/quote_notes.hpp>
 #include <mapfold/text/list_marks.hpp>
 
 namespace mapfold::detail {
@@ -13,8 +12,15 @@ namespace mapfold::detail {
 /// other quote doubled.
 class CsvMarker {
 public:
+    /// Where to report what is found of the quotes.
+    struct Notes {
+        /// The offset of any text that follows a closing quote, and the text's size if it ends inside quotes.
+        Offsets* faults;
+        bool* has_doubled_quotes;
+    };
+
     /// `text` starts outside quotes.
-    CsvMarker(std::string_view text, const CsvDialect& dialect, QuoteNotes* notes = nullptr)
+    CsvMarker(std::string_view text, const CsvDialect& dialect, Notes notes = {})
         : text_(text), dialect_(dialect), notes_(notes),
           odd_breaks_(dialect.often_lacks_quoting() ? ~std::uint64_t{0} : 0) {}
 
@@ -46,9 +52,9 @@ public:
         after_closing_ = closing >> 63;
         doubled_ |= after_closing & bytes.quotes;
         const bool is_last = block.offset + 64 >= text_.size();
-        if (((after_closing & ~syntax) != 0 || is_last) && notes_ != nullptr) [[unlikely]] {
-            notes_->has_doubled_quotes = doubled_ != 0;
-            note_faults(text_, dialect_.separator, notes_->faults, block.offset, after_closing & ~syntax,
+        if (((after_closing & ~syntax) != 0 || is_last) && notes_.faults != nullptr) [[unlikely]] {
+            *notes_.has_doubled_quotes = doubled_ != 0;
+            note_faults(text_, dialect_.separator, *notes_.faults, block.offset, after_closing & ~syntax,
                         is_last && inside_ != 0);
         }
         return {(bytes.breaks | bytes.separators) & ~inside, bytes.breaks & ~inside,
@@ -139,7 +145,7 @@ private:
 
     std::string_view text_;
     CsvDialect dialect_;
-    QuoteNotes* notes_;
+    Notes notes_;
     /// All ones if a line break inside quotes needs a second look.
     std::uint64_t odd_breaks_;
     // What each block passes on to the next.
@@ -216,18 +222,16 @@ struct WrittenCell {
     /// Copies the text to `to`, with each doubled quote as one. An escape is dropped before a byte that would
     /// otherwise mean something, and is text before any other, as in `C:\temp` and `\N`.
     std::string_view unescape(const CsvDialect& dialect, char* to) const {
-        char* end = to;
-        for (std::size_t at = 0; at < text.size(); ++at) {
-            if (const char next = at + 1 < text.size() ? text[at + 1] : '\0'; next != 0) {
-                const bool is_syntax = next == dialect.quote || next == dialect.escape
-                    || next == dialect.separator || next == dialect.comment || is_line_break(next);
-                const bool is_doubled = is_quoted && text[at] == dialect.quote;
-                at +=
-                    is_doubled || (dialect.escape != 0 && text[at] == dialect.escape && is_syntax) ? 1U : 0U;
+        return copy_unescaped(text, to, [&](std::string_view rest) {
+            for (std::size_t at = 0; at + 1 < rest.size(); ++at) {
+                if ((is_quoted && rest[at] == dialect.quote)
+                    || (dialect.escape != 0 && rest[at] == dialect.escape
+                        && dialect.is_syntax(rest[at + 1]))) {
+                    return at;
+                }
             }
-            *end++ = text[at];
-        }
-        return {to, end};
+            return rest.npos;
+        });
     }
 };
 

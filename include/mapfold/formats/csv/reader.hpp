@@ -2,7 +2,6 @@
 #pragma once
 
 #include <mapfold/formats/csv/dialect.hpp>
-#include <mapfold/formats/csv/quote_notes.hpp>
 #include <mapfold/formats/table.hpp>
 #include <mapfold/linkage.hpp>
 
@@ -101,7 +100,7 @@ private:
     std::string_view chunk_;
     /// The chunk has a quote, an escape or a comment.
     bool has_syntax_ = false;
-    QuoteNotes notes_;
+    Offsets faults_;
     Bounds next_fault_ = nullptr;
     std::vector<std::uint32_t> unspaced_bounds_;
 };

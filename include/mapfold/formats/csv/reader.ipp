@@ -46,7 +46,8 @@ MAPFOLD_CORE void CsvRows::open(const TextSplit& split) {
     const CsvDialect& dialect = file_->options.dialect;
     has_syntax_ = !is_unquoted(split.text, dialect)
         || (dialect.comment != 0 && split.text.find(dialect.comment) != split.text.npos);
-    notes_.faults.clear();
+    faults_.clear();
+    has_doubled_quotes_ = false;
     const auto index_by = [&]<class Marker>(Marker marker, char quote) {
         if (dialect.is_spaced) {
             index(split.text, file_->spaced_shape, SpacedMarker<Marker>{marker}, quote);
@@ -55,13 +56,12 @@ MAPFOLD_CORE void CsvRows::open(const TextSplit& split) {
         }
     };
     if (has_syntax_) {
-        index_by(CsvMarker(split.text, dialect, &notes_), dialect.quote);
+        index_by(CsvMarker(split.text, dialect, {&faults_, &has_doubled_quotes_}), dialect.quote);
     } else {
         index_by(PlainMarker{dialect.separator}, 0);
     }
-    has_doubled_quotes_ = has_syntax_ && notes_.has_doubled_quotes;
-    notes_.faults.add(chunk_.size() + 1);
-    next_fault_ = notes_.faults.begin();
+    faults_.add(chunk_.size() + 1);
+    next_fault_ = faults_.begin();
 
     static constexpr char nothing[padding]{};
     for (std::size_t i = 0; i < columns_.size(); ++i) {

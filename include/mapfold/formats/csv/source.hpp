@@ -69,10 +69,7 @@ private:
         Csv source = *this;
         detail::CsvDialect& dialect = source.options_.dialect;
         dialect.*role = 0;
-        if (detail::is_line_break(c)
-            || (c != 0
-                && (c == dialect.separator || c == dialect.quote || c == dialect.escape
-                    || c == dialect.comment))) {
+        if (dialect.is_syntax(c)) {
             throw Error("mapfold: the separator, quote, escape and comment must differ, and none may be a "
                         "line break");
         }

@@ -138,7 +138,6 @@ private:
             token.remove_suffix(1);
         }
         if (token.starts_with('"')) {
-
             push(key, {token.data() + 1, token.size() - 2}, Kind::string);
         } else if (simdjson::ondemand::object object; token.starts_with('{')) {
             check(value.get(object));
