@@ -36,9 +36,9 @@ TEST_CASE("spilled ranges come back whole and in input order, and their files cl
         if (&key_range == &key_ranges.back()) {
             CHECK(first_file.expired());
         }
-        RangeReader(key_range).read(batch, key_range.bytes);
+        RangeReader(key_range).read_all(batch.as_array<char>(key_range.bytes));
         std::uint32_t last = 0;
-        for_each_record(batch.view(), [&](const char* /*start*/, const Record& record) {
+        for_each_record({batch.data(), key_range.bytes}, [&](const char* /*start*/, const Record& record) {
             const auto number = load<std::uint32_t>(record.value().data());
             out_of_order += number < std::exchange(last, number + 1) ? 1U : 0U;
             ++records;

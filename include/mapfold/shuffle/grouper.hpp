@@ -32,10 +32,9 @@ public:
                     return group.append(sorted(keys));
                 }
                 // They are all one key, so input order is sorted order.
-                Buffer batch;
-                for (RangeReader reader(keys); reader.read(batch, batch_bytes);) {
-                    workspace_->check_stop();
-                    group.append(batch.view());
+                Buffer segment;
+                for (RangeReader reader(keys); !reader.done(); workspace_->check_stop()) {
+                    group.append(reader.next(segment));
                 }
             });
             show(group.finish(piece.records));

@@ -132,24 +132,23 @@ public:
         return {start != nullptr ? start : buffer.data(), size};
     }
 
-    /// Replaces `buffer` with the next segments, until it has `enough` bytes. False if there were none.
-    bool read(Buffer& buffer, std::uint64_t enough) {
-        buffer.clear();
-        while (!done() && buffer.size() < enough) {
-            char* const to = buffer.room(header().size);
-            buffer.commit(to + header().size);
-            take(to);
-        }
-        return !buffer.empty();
-    }
-
-    /// As `read`, but lists the segments, and copies them only if they are on disk.
+    /// Lists the next segments, until they have `enough` bytes. From the first that is on disk, they are
+    /// joined in `buffer`.
     void list(std::vector<std::string_view>& segments, Buffer& buffer, std::uint64_t enough) {
         segments.clear();
-        for (std::uint64_t bytes = 0; !done() && next_->in_memory() != nullptr && bytes < enough;) {
-            bytes += segments.emplace_back(next(buffer)).size();
+        buffer.clear();
+        for (std::uint64_t bytes = 0; !done() && bytes < enough;) {
+            const std::size_t size = header().size;
+            if (buffer.empty() && next_->in_memory() != nullptr) {
+                segments.push_back(next(buffer));
+            } else {
+                char* const to = buffer.room(size);
+                buffer.commit(to + size);
+                take(to);
+            }
+            bytes += size;
         }
-        if (segments.empty() && read(buffer, enough)) {
+        if (!buffer.empty()) {
             segments.push_back(buffer.view());
         }
     }

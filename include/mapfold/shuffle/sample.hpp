@@ -6,9 +6,6 @@
 
 namespace mapfold::detail {
 
-/// How much of a range is read at a time when it is not wanted whole.
-inline constexpr std::size_t batch_bytes = 128 * kibibyte;
-
 /// Keys from evenly spaced places in a range.
 class Sample {
 public:
@@ -61,9 +58,9 @@ public:
         if (find_other(keys_.view(), Cut::by_key) != nullptr) {
             return true;
         }
-        Buffer batch;
-        for (RangeReader reader(key_range); reader.read(batch, batch_bytes); workspace.check_stop()) {
-            if (const char* const other = find_other(batch.view(), cut_)) {
+        Buffer segment;
+        for (RangeReader reader(key_range); !reader.done(); workspace.check_stop()) {
+            if (const char* const other = find_other(reader.next(segment), cut_)) {
                 add(Record(other).cut(cut_));
                 return true;
             }

@@ -97,10 +97,6 @@ private:
         std::uint32_t records = 0;
     };
 
-    /// `copy_padded` may write this far past a block's last record. Those who read a segment where it lies
-    /// may look only this far past it, which is less than `padding`.
-    static constexpr std::size_t overrun = 32;
-
     [[gnu::always_inline]] void put(std::size_t range, const char* record, std::size_t size) {
         Tip& tip = tips_[range];
         if (size > tip.room) [[unlikely]] {
@@ -125,7 +121,8 @@ private:
         Chain& chain = chains_[range];
         Tip& tip = tips_[range];
         largest_record_ = std::max(largest_record_, size);
-        const std::size_t needed = alignof(Segment) + sizeof(Segment) + size + overrun;
+        // A block is padded, since its segments are written and read where they lie.
+        const std::size_t needed = alignof(Segment) + sizeof(Segment) + size + padding;
         char* start = tip.at;
         char* block_end = chain.block_end;
         if (needed > static_cast<std::size_t>(block_end - start)) {
@@ -147,7 +144,7 @@ private:
         chain.last = segment;
         chain.block_end = block_end;
         tip.at = segment->data();
-        tip.room = static_cast<std::uint32_t>(block_end - overrun - tip.at);
+        tip.room = static_cast<std::uint32_t>(block_end - padding - tip.at);
     }
 
     char* allocate(std::size_t bytes) {
