@@ -40,8 +40,7 @@ class GroupFold {
     using State = typename Fold::State;
 
 public:
-    GroupFold(Workspace& workspace, const Groups& groups)
-        : groups_(&groups), workspace_(&workspace), large_heap_(workspace.large_heap) {}
+    GroupFold(Workspace& workspace, const Groups& groups) : groups_(&groups), workspace_(&workspace) {}
 
     [[gnu::always_inline]] typename S::Value result(Place first, Place end, FoldCheck check) {
         // Only users' combiners can depend on the grouping.
@@ -75,12 +74,13 @@ private:
         const Record first(groups.at(at));
         State state = first.is_partial() ? Packed::decode<State>(first.value(), unused)
                                          : Fold::lift(RecordCodec<S>::value(first, unused));
+        [[maybe_unused]] const std::size_t watch_interval = workspace_->large_heap / 8;
         [[maybe_unused]] std::size_t unwatched_bytes = first.value().size();
         while ((at = groups.after(at)) != end) {
             const Record record(groups.at(at));
             if constexpr (!std::is_trivially_destructible_v<State>) {
                 unwatched_bytes += static_cast<std::size_t>(record.end() - groups.at(at));
-                if (unwatched_bytes > large_heap_ / 8) [[unlikely]] {
+                if (unwatched_bytes > watch_interval) [[unlikely]] {
                     unwatched_bytes = 0;
                     if (!make_room(heap_bytes(state))) {
                         break;
@@ -100,7 +100,7 @@ private:
     bool make_room(std::size_t heap) {
         if (large_) {
             large_->make_room(heap);
-        } else if (heap > large_heap_) {
+        } else if (heap > workspace_->large_heap) {
             large_ = std::make_unique<LargeState>(*workspace_);
         }
         return !(large_ && gives_up_);
@@ -150,7 +150,6 @@ private:
 
     const Groups* groups_;
     Workspace* workspace_;
-    std::size_t large_heap_;
     std::unique_ptr<LargeState> large_;
     bool gives_up_ = false;
 };

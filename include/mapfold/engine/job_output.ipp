@@ -134,10 +134,9 @@ MAPFOLD_CORE void WorkerOutput::leave() { job_->ordered_->help_to_the_end(); }
 MAPFOLD_CORE void WorkerOutput::abandon() { job_->ordered_->abandon(); }
 
 MAPFOLD_CORE void WorkerOutput::keep_heaviest(std::vector<HeavyKey>& keys, HeavyKey key) {
-    keys.push_back(std::move(key));
-    for (std::size_t at = keys.size() - 1; at != 0 && keys[at - 1].records < keys[at].records; --at) {
-        std::swap(keys[at - 1], keys[at]);
-    }
+    const auto is_heavier = [](const HeavyKey& a, const HeavyKey& b) { return a.records > b.records; };
+    const auto place = std::upper_bound(keys.begin(), keys.end(), key, is_heavier);
+    keys.insert(place, std::move(key));
     if (keys.size() > heavy_keys) {
         keys.pop_back();
     }
