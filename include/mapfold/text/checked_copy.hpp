@@ -1,6 +1,6 @@
 #pragma once
 
-#include <mapfold/record/lanes.hpp>
+#include <mapfold/text/marks.hpp>
 
 namespace mapfold::detail {
 
@@ -8,9 +8,7 @@ namespace mapfold::detail {
 /// it.
 inline bool copy_unless(char* to, std::string_view text, auto is_special) {
     const std::size_t size = text.size();
-    const char* from = text.data();
-    // Hides where `from` came from: the compiler would warn of reading past a literal on dead paths.
-    asm("" : "+r"(from));
+    const char* const from = unbounded(text.data());
     const auto copy_lanes = [&](std::size_t at) {
         const auto lanes = load<Lanes>(from + at);
         store(to + at, lanes);

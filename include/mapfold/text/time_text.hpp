@@ -1,7 +1,7 @@
 // Dates and times as ISO 8601 text.
 #pragma once
 
-#include <mapfold/text/number_text.hpp>
+#include <mapfold/text/integer_text.hpp>
 
 #include <chrono>
 
