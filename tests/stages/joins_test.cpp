@@ -25,7 +25,22 @@ auto both_ways(const auto& job, const auto& left, const auto& right) {
     return expected;
 }
 
+/// A value that counts how often it is decoded.
+struct Counted {
+    static inline int decodes = 0;
+    int number;
+};
+
 } // namespace
+
+template <>
+struct mapfold::Representation<Counted> {
+    static int to(Counted value) { return value.number; }
+    static Counted from(int number) {
+        ++Counted::decodes;
+        return {number};
+    }
+};
 
 TEST_CASE("an empty key matches nothing, and outer joins keep it as unmatched") {
     const Pairs<Id, pair<int, char>> inner{{1, {10, 'a'}}, {1, {10, 'b'}}, {1, {11, 'a'}}, {1, {11, 'b'}}};
@@ -71,4 +86,24 @@ TEST_CASE("a function after a join takes the two values, or their pair") {
     const auto joined = join(map(), map());
     CHECK(eval(joined | apart, inputs(orders, customers)) == Pairs<char, int>{{'b', 11}, {'a', 11}});
     CHECK(eval(joined | together, inputs(orders, customers)) == Pairs<char, int>{{'a', 11}, {'b', 11}});
+}
+
+TEST_CASE("a join decodes each value once where no key has several right values") {
+    const Pairs<int, Counted> left{{1, {10}}, {1, {11}}, {2, {20}}};
+    const Pairs<int, Counted> right{{1, {1}}, {3, {3}}};
+    const auto keys = map([](int key, const auto& /*left*/, const auto& /*right*/) { return pair{key, 0}; });
+    CHECK(run(full_join(map(), map()) | keys, inputs(left, right), {.threads = 1}).size() == 4);
+    CHECK(Counted::decodes == 5);
+}
+
+TEST_CASE("--explain names the kind of a join") {
+    const auto explained = [](const auto& job) {
+        detail::Explanation explanation;
+        explanation.add(detail::plan<detail::ForAll<detail::FileInput>>(job));
+        return explanation.text();
+    };
+    const auto side = columns<int, int> | map;
+    CHECK(explained(left_join(side, side)).find("\nleft_join ") != std::string::npos);
+    CHECK(explained(left_join(side, in_memory(side))).find("\nleft_join ") != std::string::npos);
+    CHECK(explained(full_join(side, side)).find("\nfull_join ") != std::string::npos);
 }

@@ -7,6 +7,11 @@ namespace mapfold::detail {
 
 enum class JoinKind : std::uint8_t { inner, left, full, semi, anti };
 
+constexpr std::string_view join_name(JoinKind kind) {
+    constexpr std::string_view names[]{"join", "left_join", "full_join", "semi_join", "anti_join"};
+    return names[static_cast<std::size_t>(kind)];
+}
+
 /// It asks only whether a key is on the right side, and yields pairs of the left.
 template <JoinKind Kind>
 concept OnlyAsks = Kind == JoinKind::semi || Kind == JoinKind::anti;
@@ -124,16 +129,11 @@ template <JoinKind Kind, class R, class L>
     }
 }
 
-template <JoinKind Kind>
-inline constexpr std::string_view join_name = Kind == JoinKind::semi ? "semi_join"
-    : Kind == JoinKind::anti                                         ? "anti_join"
-                                                                     : "join";
-
 /// The reducer of a join. The right side was fed first, so its values lead. It keeps only the last of them,
 /// and walks the others again for each left value, so neither side of a key has to fit in memory.
 template <JoinKind Kind, class L, class R>
 struct PairUp : Stateless<PairUp<Kind, L, R>> {
-    static constexpr std::string_view name = join_name<Kind>;
+    static constexpr std::string_view name = join_name(Kind);
     static constexpr std::string_view what = "the two above";
     static constexpr bool joins = !OnlyAsks<Kind>;
 
@@ -144,30 +144,31 @@ struct PairUp : Stateless<PairUp<Kind, L, R>> {
                                                      const auto& values) const {
         const bool is_null = Kind == JoinKind::full && has_null(key);
         std::size_t rights = 0;
-        auto left = values.begin();
-        auto last_right = left;
-        for (; left != values.end() && (*left).second; ++left, ++rights) {
-            last_right = left;
-        }
-        const Either<L, R> last = *last_right; // a left value, if the key has no others
-        for (; left != values.end(); ++left) {
-            join_one<Kind, R>(next, context, key, *(*left).first,
-                              [&](auto found) __attribute__((always_inline)) {
-                                  if (!last.second || is_null) {
-                                      return;
-                                  }
-                                  auto right = values.begin();
-                                  for (std::size_t i = 1; !OnlyAsks<Kind> && i < rights; ++i, ++right) {
-                                      found(*(*right).second);
-                                  }
-                                  found(*last.second);
-                              });
+        Either<L, R> last;
+        const auto for_each_right = [&](auto visit) __attribute__((always_inline)) {
+            auto right = values.begin();
+            for (std::size_t i = 1; !OnlyAsks<Kind> && i < rights; ++i, ++right) {
+                visit(*right);
+            }
+            visit(last);
+        };
+        for (Either<L, R> marked : values) {
+            if (marked.second) {
+                last.second.emplace(std::move(*marked.second));
+                ++rights;
+                continue;
+            }
+            join_one<Kind, R>(
+                next, context, key, *marked.first, [&](auto found) __attribute__((always_inline)) {
+                    if (last.second && !is_null) {
+                        for_each_right([&](const Either<L, R>& right)
+                                           __attribute__((always_inline)) { found(*right.second); });
+                    }
+                });
         }
         if constexpr (Kind == JoinKind::full) {
-            if (is_null || rights == values.size()) {
-                for (auto right = values.begin(); rights > 0; --rights, ++right) {
-                    next(context, key, *right);
-                }
+            if (last.second && (is_null || rights == values.size())) {
+                for_each_right([&](const Either<L, R>& right) { next(context, key, right); });
             }
         }
     }
@@ -188,7 +189,7 @@ constexpr auto shuffled_join(Left left, Right right) {
 template <JoinKind Kind, class K, class L, class R>
 struct Probe {
     using record = std::tuple<K, joined_t<Kind, L, R>>;
-    static constexpr std::string_view name = join_name<Kind>;
+    static constexpr std::string_view name = join_name(Kind);
     static constexpr bool joins = !OnlyAsks<Kind>;
 
     template <class Table, class Next>
