@@ -56,6 +56,16 @@ TEST_CASE("a limit too large for memory still drops most pairs before the shuffl
     CHECK(result.stats().records_shuffled < 10'000);
 }
 
+TEST_CASE("limit keeps long pairs whole, and counts those that come too late") {
+    const auto job = map([](const std::string& key, int value) {
+                         return pair{key, std::string(300, 'x') + std::to_string(value)};
+                     })
+        | limit(50);
+    const auto result = run(job, numbers(5000), {.threads = 2});
+    CHECK(first_difference(result, eval(job, numbers(5000))) == -1);
+    CHECK(result.stats().records_mapped == 5000);
+}
+
 TEST_CASE("limit alone keeps the first keys or, with no reducers, the first of the input") {
     const auto job = map | limit(2);
     using Pairs = std::vector<pair<std::string, int>>;

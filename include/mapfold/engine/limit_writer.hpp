@@ -13,6 +13,23 @@ public:
 
     /// Passes on what it holds, and adds to the run's figures.
     virtual void finish(RunStats& stats) = 0;
+
+    /// Whether enough records are already known to precede one with this padded key. Once true, it stays so.
+    [[nodiscard]] bool is_too_late(std::string_view key) const {
+        return has_cutoff_ && !sorts_before(key, cutoff_.view(), common_prefix(key, cutoff_.view()));
+    }
+
+protected:
+    void cut_off_at(std::string_view key) {
+        if (!std::exchange(has_cutoff_, true) || key < cutoff_.view()) {
+            cutoff_.clear();
+            cutoff_.append(key);
+        }
+    }
+
+private:
+    Buffer cutoff_;
+    bool has_cutoff_ = false;
 };
 
 /// The way into the shuffle of a limited round.
@@ -42,9 +59,15 @@ struct RankedWriter {
     bool is_ranked;
 
     [[gnu::always_inline]] void operator()(Context& /*context*/, const auto& rank, const auto& pair) const {
-        char* const start = writer->room(Ordered::bound(rank) + Packed::bound(pair));
+        const std::size_t pair_size = Packed::bound(pair);
+        char* const start = writer->room(Ordered::bound(rank) + pair_size);
         char* const key = start + Record::header_size;
         char* const key_end = is_ranked ? Ordered::encode(key, rank) : key;
+        // A record that will be dropped only has to be counted. A short pair costs less to write than to
+        // test.
+        if (pair_size > 256 && writer->is_too_late({key, key_end})) [[unlikely]] {
+            return writer->commit(Record::seal(start, key, key_end, key_end));
+        }
         writer->commit(Record::seal(start, key, key_end, Packed::encode(key_end, pair)));
     }
 };

@@ -54,17 +54,6 @@ private:
         }
     }
 
-    /// Whether enough records are already known to precede one with this key.
-    [[nodiscard]] bool is_too_late(std::string_view key) const {
-        return has_cutoff_ && !sorts_before(key, cutoff_.view(), common_prefix(key, cutoff_.view()));
-    }
-
-    void cut_off_at(std::string_view key) {
-        cutoff_.clear();
-        cutoff_.append(key);
-        has_cutoff_ = true;
-    }
-
     [[nodiscard]] bool precedes(Entry a, Entry b) const {
         const int order = key_of(a).compare(key_of(b));
         return order != 0 ? order < 0 : a.offset < b.offset;
@@ -147,8 +136,6 @@ private:
     std::size_t share_;
     std::uint64_t records_taken_ = 0;
     std::uint64_t records_passed_ = 0;
-    Buffer cutoff_;
-    bool has_cutoff_ = false;
     Buffer held_;
     /// In input order.
     std::vector<Entry> entries_;
