@@ -76,9 +76,10 @@ private:
 /// A format with a footer, or with state for each part, returns an object from `begin`. The run then cuts
 /// each part's records into batches, in places that depend on nothing but the records:
 ///
-///     batch_bytes                       a batch ends with the record that reaches this size; 256 KiB if
-///     absent prepare(records) const            turns `WrittenRecords` into anything, on any thread; may be
-///     absent part.append(out, prepared)        takes the batches in order part.end(out) ends the part
+///     batch_bytes                       a batch ends with the record that reaches this size, or else 256 KiB
+///     prepare(records) const            if present, turns `WrittenRecords` into anything, on any thread
+///     part.append(out, prepared)        takes the batches in order
+///     part.end(out)                     ends the part
 template <class F, class K, class V>
 concept OutputFormat =
     std::move_constructible<F> && requires(const F& format, OutputBuffer& out, const K& key, const V& value) {

@@ -64,7 +64,7 @@ MAPFOLD_CORE void TableRows::start(const TableShape& shape) {
         bounds_.add(text_.size());
     }
     breaks_.add(text_.size());
-    oddities_.add(text_.size() - (text_.ends_with('\r') ? 1 : 0));
+    oddities_.add(decided_size(text_));
     next_bound_ = bounds_.begin() + 1;
     next_break_ = breaks_.begin();
     next_oddity_ = oddities_.begin();

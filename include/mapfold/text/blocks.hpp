@@ -75,10 +75,4 @@ struct WideBlock : Block {
     pass(std::type_identity<Block>{});
 }
 
-[[gnu::always_inline]] inline void for_each_block(std::string_view text, auto visit) {
-    for (std::size_t offset = 0; offset < text.size(); offset += 64) {
-        visit(Block(text, offset));
-    }
-}
-
 } // namespace mapfold::detail

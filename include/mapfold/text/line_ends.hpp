@@ -8,35 +8,30 @@ namespace mapfold::detail {
 
 constexpr bool is_line_break(char c) { return c == '\n' || c == '\r'; }
 
-/// Marks line ends in one block after another.
+/// Marks the first byte of each line end, in one block after another.
 class LineEndMarker {
 public:
-    struct Marks {
-        /// Every CR and LF.
-        std::uint64_t breaks;
-        /// The first byte of each line end.
-        std::uint64_t ends;
-    };
-
     LineEndMarker() = default;
 
     /// For the blocks of `text` alone. Most texts have no CR, and one search of the whole tells.
     explicit LineEndMarker(std::string_view text) : may_have_returns_(text.find('\r') != text.npos) {}
 
-    [[gnu::always_inline]] Marks operator()(const auto& block) {
+    [[gnu::always_inline]] std::uint64_t operator()(const auto& block) {
         const std::uint64_t feeds = block.find('\n');
         if (!may_have_returns_) {
-            return {feeds, feeds};
+            return feeds;
         }
         const std::uint64_t returns = block.find('\r');
         const std::uint64_t after_return = returns << 1 | std::exchange(carry_, returns >> 63);
-        return {returns | feeds, returns | (feeds & ~after_return)};
+        return returns | (feeds & ~after_return);
     }
 
     /// How many lines end in `text`, which goes on from the whole blocks before it.
     [[gnu::noinline]] std::uint64_t count(std::string_view text) {
         std::uint64_t lines = 0;
-        for_each_block(text, [&](const Block& block) { lines += count_bits((*this)(block).ends); });
+        for (std::size_t offset = 0; offset < text.size(); offset += 64) {
+            lines += count_bits((*this)(Block(text, offset)));
+        }
         return lines;
     }
 
@@ -65,9 +60,14 @@ inline std::size_t next_line(std::string_view text, std::size_t offset) {
     return end + 1 < text.size() ? after_line_end(text.data(), end) : text.size();
 }
 
-/// The size of the whole lines in `text`. A final CR does not count, since an LF may follow it.
+/// The size of `text` less any final CR, which an LF may yet follow.
+inline std::size_t decided_size(std::string_view text) {
+    return text.size() - (text.ends_with('\r') ? 1 : 0);
+}
+
+/// The size of the whole lines in `text`. A final CR does not count.
 inline std::size_t whole_lines_size(std::string_view text) {
-    std::size_t size = text.size() - (text.ends_with('\r') ? 1 : 0);
+    std::size_t size = decided_size(text);
     while (size > 0 && !is_line_break(text[size - 1])) {
         --size;
     }

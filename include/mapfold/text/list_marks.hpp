@@ -8,8 +8,9 @@
 
 namespace mapfold::detail {
 
-/// Adds to `lists[i]` the places that `marker(block)[i]` marks in `text`. Marking and listing alternate over
-/// stretches of blocks, since the processor overlaps the rounds of two short loops better than one long.
+/// Adds to `lists[i]` the places in `text` that word `i` of `marker(block)` marks; a lone word needs no
+/// array. Marking and listing alternate over stretches of blocks, since the processor overlaps the rounds of
+/// two short loops better than one long.
 template <std::size_t N>
 void list_marks(std::string_view text, auto marker, std::array<Offsets*, N> lists) {
     constexpr std::size_t stretch = 64;
@@ -22,7 +23,7 @@ void list_marks(std::string_view text, auto marker, std::array<Offsets*, N> list
                 auto mark = marker;
                 std::uint64_t any = 0;
                 for (std::size_t block = 0; block < blocks; ++block) {
-                    const std::array<std::uint64_t, N> marks = mark(B(text, base + 64 * block));
+                    const std::array<std::uint64_t, N> marks{mark(B(text, base + 64 * block))};
                     for (std::size_t i = 0; i < N; ++i) {
                         words[i][block] = marks[i];
                     }

@@ -73,17 +73,9 @@ MAPFOLD_CORE void Offsets::add_marks(std::size_t base, std::span<const std::uint
     run_with_best_blocks([this, room, base, words](auto) { bytes_.commit(write_places(room, base, words)); });
 }
 
-struct LineMarker {
-    LineEndMarker mark_ends;
-
-    [[gnu::always_inline]] std::array<std::uint64_t, 1> operator()(const auto& block) {
-        return {mark_ends(block).ends};
-    }
-};
-
 MAPFOLD_CORE void LineList::index(PaddedText text) {
     ends_.clear();
-    list_marks(text, LineMarker{LineEndMarker(text)}, std::array{&ends_});
+    list_marks(text, LineEndMarker(text), std::array{&ends_});
     text_ = text.data();
     if (start_of(ends_.end()) < text.size()) {
         ends_.add(text.size());

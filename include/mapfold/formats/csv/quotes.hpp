@@ -169,7 +169,7 @@ inline std::size_t whole_rows_size(std::string_view text, const CsvDialect& dial
     if (is_unquoted(text, dialect)) {
         return whole_lines_size(text);
     }
-    const std::string_view decided = text.substr(0, text.size() - (text.ends_with('\r') ? 1 : 0));
+    const std::string_view decided = text.substr(0, decided_size(text));
     std::size_t size = 0;
     run_with_best_blocks([&]<class B>(std::type_identity<B>) {
         CsvMarker marker(decided, dialect);
