@@ -3,6 +3,7 @@
 #pragma once
 
 #include <mapfold/engine/combiner_calls.hpp>
+#include <mapfold/laws/trial.hpp>
 
 #include <map>
 #include <vector>
@@ -130,7 +131,8 @@ public:
         keys_.for_each(add);
         for (const auto& [key, records] : by_key) {
             // Each trial takes values from all over the input.
-            std::vector<std::vector<const char*>> trials((records.size() + trial_size - 1) / trial_size);
+            std::vector<std::vector<const char*>> trials((records.size() + laws::most_tried - 1)
+                                                         / laws::most_tried);
             for (std::size_t i = 0; const auto& [place, bytes] : records) {
                 trials[i++ % trials.size()].push_back(bytes.data());
             }
@@ -139,8 +141,6 @@ public:
     }
 
 private:
-    static constexpr std::size_t trial_size = 32;
-
     [[gnu::noinline]] void keep(std::uint64_t order, std::string_view record, std::uint64_t key,
                                 std::uint64_t pair) {
         ++count_;
