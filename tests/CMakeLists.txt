@@ -49,13 +49,17 @@ write_script("${compile}" "'${CMAKE_CXX_COMPILER}' -std=c++20 ${CMAKE_CXX_FLAGS}
 set(strict_compile "${compile}" "-I${PROJECT_SOURCE_DIR}/include" "-I${PROJECT_BINARY_DIR}/include"
     -DMAPFOLD_PARQUET_COMPILED= ${mapfold_warnings} -Werror)
 
-# Hundreds of those tests include one of these headers. `-include ${precompiled}/HEADER` loads it ready parsed.
+# For the many short runs. It leaves out the core's definitions, which every_header.cpp and the install tests compile.
+set(quick_compile ${strict_compile} -DMAPFOLD_COMPILED)
+
+# Most of those runs include one of these headers. `-include ${precompiled}/HEADER` loads it ready parsed.
 set(precompiled "${CMAKE_CURRENT_BINARY_DIR}/precompiled")
 file(REMOVE_RECURSE "${precompiled}")
-foreach(header mapfold.hpp job.hpp engine/run_state.hpp io/read_settings.hpp plan/round.hpp
-        record/fields.hpp shuffle/workspace.hpp text/numbers.hpp text/printable.hpp)
+foreach(header mapfold.hpp job.hpp formats/sources.hpp io/split_queue.hpp partitioners/key_field.hpp
+        partitioners/key_field_spec.hpp plan/round.hpp record/error.hpp record/fields.hpp record/lanes.hpp
+        shuffle/workspace.hpp)
     file(CONFIGURE OUTPUT "${precompiled}/${header}" CONTENT "#include <mapfold/${header}>\n")
-    add_test(NAME precompile.${header} COMMAND ${strict_compile} -c -x c++-header "${precompiled}/${header}"
+    add_test(NAME precompile.${header} COMMAND ${quick_compile} -c -x c++-header "${precompiled}/${header}"
         -o "${precompiled}/${header}.gch")
     set_tests_properties(precompile.${header} PROPERTIES FIXTURES_SETUP precompiled)
 endforeach()

@@ -24,6 +24,7 @@ inline constexpr bool is_instrumented = false;
 /// `line(i)` for each `i` below `count`, each followed by a line break.
 std::string lines_of(std::size_t count, auto line) {
     std::string text;
+    text.reserve(count * (line(count / 2).size() + 1));
     for (std::size_t i = 0; i < count; ++i) {
         text.append(line(i)).push_back('\n');
     }

@@ -8,7 +8,7 @@ if(NOT CMAKE_CXX_FLAGS MATCHES "-fsanitize")
     add_test(NAME parquet.install COMMAND "${CMAKE_CURRENT_LIST_DIR}/install" "${compile}"
         "${MAPFOLD_PARQUET_INCLUDE_DIR}" "${MAPFOLD_PARQUET_LIBRARY}")
     set_tests_properties(parquet.install PROPERTIES ENVIRONMENT
-        "CXX=${CMAKE_CXX_COMPILER};CXXFLAGS=${CMAKE_CXX_FLAGS};CMAKE_GENERATOR=${CMAKE_GENERATOR};Boost_DIR=${Boost_DIR}")
+        "CXX=${CMAKE_CXX_COMPILER};CXXFLAGS=${CMAKE_CXX_FLAGS} ${mapfold_compiler_tuning};CMAKE_GENERATOR=${CMAKE_GENERATOR};Boost_DIR=${Boost_DIR}")
 
     find_program(MAPFOLD_DUCKDB duckdb PATHS ${mapfold_caches} PATH_SUFFIXES peers/bin NO_DEFAULT_PATH)
     if(MAPFOLD_DUCKDB)

@@ -9,6 +9,6 @@ constexpr long double half = 0.5L;
 constexpr double half = 0.5;
 #endif
 
-int main() {
+void emit_half() {
     eval(map<int, double>([](int key, auto& emit) { emit(key, half); }), std::array{1});
 }
