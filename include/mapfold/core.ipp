@@ -41,6 +41,7 @@ MAPFOLD_BEGIN_COLD
 #include <mapfold/engine/rejects.ipp>
 #include <mapfold/engine/run_state.ipp>
 #include <mapfold/engine/runner.ipp>
+#include <mapfold/engine/stats.ipp>
 #include <mapfold/formats/csv/header.ipp>
 #include <mapfold/formats/default_names.ipp>
 #include <mapfold/io/inputs.ipp>

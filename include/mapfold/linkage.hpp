@@ -2,6 +2,9 @@
 // the .ipp file beside that header has the definitions; core.ipp lists those files.
 #pragma once
 
+// Elsewhere too, `template <class...>` on what needs no arguments spares the jobs that never use it the time
+// to instantiate its containers and algorithms.
+
 /// Marks a definition in an .ipp file. With `MAPFOLD_COMPILED` it is built once, from core.cpp.
 #ifdef MAPFOLD_COMPILED
 #define MAPFOLD_CORE

@@ -21,9 +21,8 @@ public:
     [[nodiscard]] RunStats execute(const Invocation& call) const override {
         const auto format = job_.format(call.options);
         if (!call.spark.empty()) {
-            JobLayout layout;
-            job_.lay_out(layout);
-            return submit(call, list_of_, layout, job_.routes, format->extension);
+            const auto lay_out = [this](JobLayout& layout) { job_.lay_out(layout); };
+            return submit(call, list_of_, lay_out, job_.routes, format->extension);
         }
         std::vector<FileList> lists(list_of_.size());
         for (std::size_t i = 0; i < lists.size(); ++i) {

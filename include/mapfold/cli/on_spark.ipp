@@ -14,12 +14,14 @@
 namespace mapfold::detail {
 
 MAPFOLD_CORE RunStats submit(const Invocation& call, std::span<const std::size_t> list_of,
-                             const JobLayout& layout, std::span<const std::string_view> routes,
+                             FunctionRef<void(JobLayout&)> lay_out, std::span<const std::string_view> routes,
                              std::string_view extension) {
     Submission submission{call.spark, call.spark_conf, call.options, call.arguments, call.quiet, list_of};
     for (const std::vector<std::string>& names : call.inputs) {
         submission.add_input(names);
     }
+    JobLayout layout;
+    lay_out(layout);
     return submission.run(layout, routes, extension);
 }
 
@@ -51,8 +53,8 @@ MAPFOLD_CORE int serve_task(const Program& program) {
 namespace mapfold::detail {
 
 MAPFOLD_CORE RunStats submit(const Invocation& /*call*/, std::span<const std::size_t> /*list_of*/,
-                             const JobLayout& /*layout*/, std::span<const std::string_view> /*routes*/,
-                             std::string_view /*extension*/) {
+                             FunctionRef<void(JobLayout&)> /*lay_out*/,
+                             std::span<const std::string_view> /*routes*/, std::string_view /*extension*/) {
     throw UsageError("this build has no Spark driver; build the job with the CMake target mapfold::mapfold, "
                      "or against an installed mapfold");
 }

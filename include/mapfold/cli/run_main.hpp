@@ -30,14 +30,13 @@ public:
     RunStats run(const FileList* lists, const Options& options, const AnyFormat& format,
                  Peers* task) const override {
         const auto inputs = lists_at(lists, Indices{});
-        return JobRunner(stream_, inputs, options)
-            .run(static_cast<const format_t<Stream>&>(format), nullptr, task);
+        return JobRunner(stream_, inputs, options).run(format, nullptr, task);
     }
 
 private:
     template <std::size_t... I>
     static auto lists_at(const FileList* lists, std::index_sequence<I...> /*inputs*/) {
-        return std::tie(lists[I]...);
+        return boost::hana::basic_tuple<decltype(lists[I])...>(lists[I]...);
     }
 
     using Indices = std::make_index_sequence<input_count<J>>;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <mapfold/formats/csv/source.hpp>
+#include <mapfold/linkage.hpp>
 #include <mapfold/partitioners/total_order.hpp>
 #include <mapfold/plan/round.hpp>
 
@@ -80,9 +81,9 @@ private:
         return end_round(sharing);
     }
 
-    void begin_round();
-    void add_phase(bool maps, std::size_t source, bool guesses_cuts);
-    std::size_t end_round(Sharing sharing);
+    MAPFOLD_OPTIONAL void begin_round();
+    MAPFOLD_OPTIONAL void add_phase(bool maps, std::size_t source, bool guesses_cuts);
+    MAPFOLD_OPTIONAL std::size_t end_round(Sharing sharing);
 
     std::vector<Filling> open_;
     std::size_t phase_count_ = 0;

@@ -5,13 +5,13 @@
 
 namespace mapfold::detail {
 
-MAPFOLD_CORE void JobLayout::begin_round() { open_.emplace_back(); }
+MAPFOLD_OPTIONAL void JobLayout::begin_round() { open_.emplace_back(); }
 
-MAPFOLD_CORE void JobLayout::add_phase(bool maps, std::size_t source, bool guesses_cuts) {
+MAPFOLD_OPTIONAL void JobLayout::add_phase(bool maps, std::size_t source, bool guesses_cuts) {
     open_.back().phases.push_back({phase_count_++, maps, source, guesses_cuts, open_.back().tables});
 }
 
-MAPFOLD_CORE std::size_t JobLayout::end_round(Sharing sharing) {
+MAPFOLD_OPTIONAL std::size_t JobLayout::end_round(Sharing sharing) {
     rounds.push_back({sharing, std::move(open_.back().phases)});
     open_.pop_back();
     return rounds.size() - 1;

@@ -42,7 +42,7 @@ template <class V, bool CountOnly>
 struct Seen<V, CountOnly> {
     static constexpr bool answers_for_none = true;
 
-    TextSet texts;
+    TextSet<> texts;
 
     [[gnu::always_inline]] constexpr void add(std::string_view text) { texts.insert(text); }
     constexpr void absorb(Seen&& other) { texts.absorb(std::move(other.texts)); }

@@ -10,6 +10,7 @@ namespace detail {
 
 /// Two words, which are nearly always a `SumWindow`. A total that outgrows that moves to the heap, where a
 /// `LongNumber` takes what the window cannot. The slow paths are kept out of the loops that add and merge.
+template <class...>
 class FloatingTotal {
 public:
     constexpr FloatingTotal() : high_(0) {}
@@ -61,8 +62,8 @@ public:
     }
 
     /// The sum of the finite terms.
-    [[nodiscard]] constexpr LongNumber exact() const {
-        LongNumber all;
+    [[nodiscard]] constexpr LongNumber<> exact() const {
+        LongNumber<> all;
         if (is_outgrown()) {
             all = outgrown_->rest.finite;
         }
@@ -85,7 +86,7 @@ private:
 
     /// What lies outside the window.
     struct Rest {
-        LongNumber finite;
+        LongNumber<> finite;
         std::uint8_t infinities = 0;
     };
 
@@ -165,7 +166,7 @@ private:
     [[gnu::cold, gnu::noinline]] constexpr F long_over(std::int64_t count) const {
         using Limits = std::numeric_limits<F>;
         switch (outgrown_->rest.infinities) {
-        case 0: return exact().over<F>(count);
+        case 0: return exact().template over<F>(count);
         case positive: return Limits::infinity();
         case negative: return -Limits::infinity();
         default: return Limits::quiet_NaN();
@@ -182,13 +183,13 @@ private:
 } // namespace detail
 
 /// Lets an exact total be spilled and shipped.
-template <>
-struct Representation<detail::FloatingTotal> {
-    using Total = detail::FloatingTotal;
+template <class... Lazy>
+struct Representation<detail::FloatingTotal<Lazy...>> {
+    using Total = detail::FloatingTotal<Lazy...>;
 
     struct Plain {
         detail::SumWindow window;
-        std::optional<Total::Rest> rest;
+        std::optional<typename Total::Rest> rest;
     };
 
     static constexpr Plain to(const Total& total) {

@@ -29,8 +29,8 @@ struct IntegerTotal {
         wraps += other.wraps;
     }
 
-    [[nodiscard]] constexpr LongNumber exact() const {
-        LongNumber all;
+    [[nodiscard]] constexpr LongNumber<> exact() const {
+        LongNumber<> all;
         all.add(static_cast<Int128>(low() / 2),
                 1); // In two steps, as an unsigned `low` may need all 128 bits.
         all.add(static_cast<Int128>(low() % 2), 0);

@@ -8,6 +8,7 @@ namespace mapfold::detail {
 
 /// A binary fraction of any length: the sum of `digits[i]` * 2^(32 * (`first_place` + i)). The digits have
 /// signs of their own, so a carry or a borrow soon dies out and the number needs no sign.
+template <class...>
 struct LongNumber {
     std::vector<std::int32_t> digits;
     std::int16_t first_place = 0;

@@ -60,7 +60,7 @@ using wide_t =
     std::conditional_t<(sizeof(V) > 8), V, std::conditional_t<PlainUnsigned<V>, std::uint64_t, std::int64_t>>;
 
 template <Summable V>
-using total_t = std::conditional_t<Floating<term_t<V>>, FloatingTotal, IntegerTotal<wide_t<term_t<V>>>>;
+using total_t = std::conditional_t<Floating<term_t<V>>, FloatingTotal<>, IntegerTotal<wide_t<term_t<V>>>>;
 
 [[noreturn]] inline void throw_sum_overflow(const char* room) {
     throw_as<Error>({"the Sum does not fit in ", room, "; emit the values as double to get a rounded total"});

@@ -8,6 +8,7 @@ namespace mapfold::detail {
 
 /// A set of texts that lie one after another, each as its size and then its bytes in whole words. So none
 /// takes an allocation, and they are hashed and compared a word at a time.
+template <class...>
 struct TextSet {
     struct Width {
         static constexpr std::size_t of(std::uint64_t size) { return 1 + (size + 7) / 8; }

@@ -8,9 +8,10 @@ namespace mapfold {
 namespace detail {
 
 /// The square of a mantissa has 106 bits, too many for one window, so each half has its own.
+template <class...>
 struct FloatingSquares {
-    FloatingTotal high;
-    FloatingTotal low; // times 2^53, so that both windows sit at the same place
+    FloatingTotal<> high;
+    FloatingTotal<> low; // times 2^53, so that both windows sit at the same place
 
     [[gnu::always_inline]] constexpr void add(double x) {
         const BinaryParts parts(x);
@@ -25,14 +26,15 @@ struct FloatingSquares {
         low.absorb(other.low);
     }
 
-    [[nodiscard]] constexpr LongNumber exact() const {
-        LongNumber all = high.exact();
+    [[nodiscard]] constexpr LongNumber<> exact() const {
+        LongNumber<> all = high.exact();
         all.add_multiple(low.exact(), 1, -53);
         return all;
     }
 };
 
 /// The squares of 128-bit integers, from the products of their halves.
+template <class...>
 struct WideSquares {
     std::array<IntegerTotal<UInt128>, 3> products{};
 
@@ -53,8 +55,8 @@ struct WideSquares {
         }
     }
 
-    [[nodiscard]] constexpr LongNumber exact() const {
-        LongNumber all = products[0].exact();
+    [[nodiscard]] constexpr LongNumber<> exact() const {
+        LongNumber<> all = products[0].exact();
         all.add_multiple(products[1].exact(), 2, 64);
         all.add_multiple(products[2].exact(), 1, 128);
         return all;
@@ -71,7 +73,7 @@ struct Dispersed {
 
     Averaged<V> values;
     std::conditional_t<is_narrow, IntegerTotal<Square>,
-                       std::conditional_t<Floating<Term>, FloatingSquares, WideSquares>>
+                       std::conditional_t<Floating<Term>, FloatingSquares<>, WideSquares<>>>
         squares;
 
     [[gnu::always_inline]] constexpr void add(V value) {
@@ -109,7 +111,7 @@ struct Dispersed {
                 }
             }
         }
-        LongNumber scatter;
+        LongNumber<> scatter;
         scatter.add_multiple(squares.exact(), n, 0);
         scatter.subtract_square(values.total.exact());
         Int128 divisor = Int128{n} * (n - 1);

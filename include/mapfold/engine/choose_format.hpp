@@ -32,17 +32,17 @@ constexpr bool can_write() {
     }
 }
 
-template <class Stream>
-using FormatFor = std::unique_ptr<const RecordFormat<key_t<Stream>, value_t<Stream>>>;
+/// It is the `RecordFormat` of the job's keys and values.
+using OpenFormat = std::unique_ptr<const AnyFormat>;
 
 MAPFOLD_BEGIN_COLD
 template <class Stream, class F>
-FormatFor<Stream> open_format(F format, const OutputSchema& schema) {
-    return FormatFor<Stream>(new FormatModel<key_t<Stream>, value_t<Stream>, F>(std::move(format), schema));
+OpenFormat open_format(F format, const OutputSchema& schema) {
+    return OpenFormat(new FormatModel<key_t<Stream>, value_t<Stream>, F>(std::move(format), schema));
 }
 
 template <class Stream>
-FormatFor<Stream> open_built_in(Format format, const OutputSchema& schema) {
+OpenFormat open_built_in(Format format, const OutputSchema& schema) {
     using Dialect = DelimitedFormat::Dialect;
     constexpr bool is_named = !column_names<Stream>.empty();
     if (format == Format::jsonl) {
@@ -63,7 +63,7 @@ FormatFor<Stream> open_built_in(Format format, const OutputSchema& schema) {
 }
 
 template <class Stream, class F>
-FormatFor<Stream> choose_format([[maybe_unused]] const F& own, const Options& options) {
+OpenFormat choose_format([[maybe_unused]] const F& own, const Options& options) {
     OutputSchema schema{.decimals = options.decimals, .compression = options.compression};
     if constexpr (column_names<Stream>.empty()) {
         schema.names = default_names<key_t<Stream>, value_t<Stream>>();

@@ -37,8 +37,8 @@ class LimitInput {
 public:
     bool in_order = false;
 
-    LimitInput(RunState& run, Shuffle& shuffle, std::uint64_t count)
-        : run_(&run), shuffle_(&shuffle), count_(count), writers_(run.pool.size()) {}
+    LimitInput(RunState& run, Shuffle& shuffle, std::uint64_t count);
+    ~LimitInput();
 
     MAPFOLD_OPTIONAL LimitWriter& open(Worker& worker);
     void close();

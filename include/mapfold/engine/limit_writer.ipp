@@ -143,6 +143,11 @@ private:
     std::vector<Bucket> buckets_;
 };
 
+MAPFOLD_CORE LimitInput::LimitInput(RunState& run, Shuffle& shuffle, std::uint64_t count)
+    : run_(&run), shuffle_(&shuffle), count_(count), writers_(run.pool.size()) {}
+
+MAPFOLD_CORE LimitInput::~LimitInput() = default;
+
 MAPFOLD_OPTIONAL LimitWriter& LimitInput::open(Worker& worker) {
     LimitWriter& writer =
         writers_.of(worker, [&] { return new PruningWriter<>(*run_, *shuffle_, worker.index, count_); });

@@ -143,10 +143,10 @@ void map_input(RunState& run, Rejects& rejects, const Stream& stream, const File
 }
 
 template <InputStream Stream, class Range>
-void map_input(RunState& run, Rejects& rejects, const Stream& stream, std::reference_wrapper<Range> range,
-               auto& target, auto make_sink) {
+void map_input(RunState& run, Rejects& rejects, const Stream& stream, Range* range, auto& target,
+               auto make_sink) {
     using Slice = typename Slicer<Range>::Slice;
-    Slicer<Range> slicer(range, run.options.split_size, run.pool.size());
+    Slicer<Range> slicer(*range, run.options.split_size, run.pool.size());
     map_queue(run, rejects, slicer,
               map_loop<SliceReader<Stream, Slice>, Slice>(run, stream, target, make_sink));
 }

@@ -40,7 +40,7 @@ struct KnownOf<T> : std::type_identity<range_of_t<T>> {};
 template <class T>
 auto opened(T& input) {
     if constexpr (Iterable<T>) {
-        return std::ref(input);
+        return std::addressof(input);
     } else {
         return list_inputs(input.paths);
     }
@@ -52,7 +52,7 @@ auto run_on(const J& job, const Options& options, const F& format, Each&... each
     using Stream = std::remove_const_t<decltype(stream)>;
     if constexpr (can_write<Stream, F>()) {
         try {
-            const auto inputs = std::tuple<decltype(opened(each))...>{opened(each)...};
+            const auto inputs = boost::hana::basic_tuple<decltype(opened(each))...>{opened(each)...};
             Runner<Stream, has_only_map<J>, std::remove_const_t<decltype(inputs)>> runner(stream, inputs,
                                                                                           options);
             runner.check();

@@ -17,10 +17,10 @@ struct InputFacts {
 inline InputFacts facts_of(const FileList& files) { return {&files}; }
 
 template <class Range>
-InputFacts facts_of(std::reference_wrapper<Range> range) {
-    InputFacts facts{.is_single_pass = !std::forward_iterator<decltype(std::begin(range.get()))>};
-    if constexpr (requires { std::size(range.get()); }) {
-        facts.elements = static_cast<std::uint64_t>(std::size(range.get()));
+InputFacts facts_of(Range* range) {
+    InputFacts facts{.is_single_pass = !std::forward_iterator<decltype(std::begin(*range))>};
+    if constexpr (requires { std::size(*range); }) {
+        facts.elements = static_cast<std::uint64_t>(std::size(*range));
     }
     return facts;
 }
@@ -54,8 +54,8 @@ public:
 
     void check() const { check_run(options_, MapOnly, is_routed, facts()); }
 
-    /// Writes to `given`, or else to the place that the options name.
-    RunStats run(const format_t<Stream>& format, Destination* given, Peers* peers = nullptr) const {
+    /// Writes to `given`, or else to the place that the options name. `format` is a `format_t<Stream>`.
+    RunStats run(const AnyFormat& format, Destination* given, Peers* peers = nullptr) const {
         using K = key_t<Stream>;
         using V = value_t<Stream>;
         const auto phases = [this](RunState& run, Rejects& rejects, const AnyFormat& any, JobOutput& output) {
@@ -80,7 +80,8 @@ public:
 
 private:
     auto facts() const {
-        return std::apply([](const auto&... each) { return std::array{facts_of(each)...}; }, inputs_);
+        return boost::hana::unpack(inputs_,
+                                   [](const auto&... each) { return std::array{facts_of(each)...}; });
     }
 
     void run_phases(RunState& run, Rejects& rejects, const format_t<Stream>& format,

@@ -34,7 +34,7 @@ struct RecordWriter {
     }
 };
 
-/// `Inputs` is a tuple with a list of files, or a reference to a range, for each of the job's inputs.
+/// `Inputs` is a Hana tuple with a list of files, or a pointer to a range, for each of the job's inputs.
 template <class Inputs>
 class Scheduler {
 public:
@@ -77,7 +77,7 @@ private:
 
         template <class Input>
         void read(const Input& input, auto make_sink) {
-            map_input(self.run_, self.rejects_, input, std::get<Input::index>(self.inputs_), target,
+            map_input(self.run_, self.rejects_, input, boost::hana::at_c<Input::index>(self.inputs_), target,
                       make_sink);
         }
 

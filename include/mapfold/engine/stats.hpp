@@ -1,6 +1,5 @@
 #pragma once
 
-#include <mapfold/linkage.hpp>
 #include <mapfold/plan/context.hpp>
 
 #include <cstddef>
@@ -15,6 +14,9 @@ namespace detail {
 
 /// Totals by name, in the order of the names.
 using Counts = std::vector<std::pair<std::string, std::int64_t>>;
+
+void add_count(Counts& counts, std::string_view name, std::uint64_t count);
+void add_counts(Counts& counts, const Counts& more);
 
 } // namespace detail
 
@@ -90,26 +92,4 @@ struct RunStats {
     }
 };
 
-namespace detail {
-
-MAPFOLD_BEGIN_COLD
-inline void add_count(Counts& counts, std::string_view name, std::uint64_t count) {
-    auto place = counts.begin();
-    while (place != counts.end() && place->first < name) {
-        ++place;
-    }
-    if (place == counts.end() || place->first != name) {
-        place = counts.emplace(place, name, 0);
-    }
-    add_to_counter(name, place->second, static_cast<std::int64_t>(count));
-}
-
-inline void add_counts(Counts& counts, const Counts& more) {
-    for (const auto& [name, count] : more) {
-        add_count(counts, name, static_cast<std::uint64_t>(count));
-    }
-}
-MAPFOLD_END_COLD
-
-} // namespace detail
 } // namespace mapfold

@@ -34,6 +34,7 @@ public:
         return cursor_ != nullptr ? locate_(cursor_) : Position{{}, index_};
     }
 
+    template <class...>
     constexpr void count(std::string_view name, std::int64_t amount) {
         std::size_t i = 0;
         while (i < counters_.size() && counters_[i].first != name) {

@@ -121,13 +121,13 @@ template <class T>
 concept Variant = !Represented<T> && requires(const T& x) { x.valueless_by_exception(); };
 
 template <class T>
-struct Alternatives;
+struct HeldTypes;
 template <template <class...> class Holder, class... Types>
-struct Alternatives<Holder<Types...>> : std::type_identity<std::tuple<Types...>> {};
+struct HeldTypes<Holder<Types...>> : std::type_identity<std::tuple<Types...>> {};
 
 /// The `std::tuple` of the types that a variant may hold.
 template <Variant T>
-using alternatives_t = typename Alternatives<T>::type;
+using alternatives_t = typename HeldTypes<T>::type;
 
 template <std::size_t I, Variant T>
 using alternative_t = std::tuple_element_t<I, alternatives_t<T>>;
@@ -165,30 +165,41 @@ struct Element<std::pair<const K, V>> : std::type_identity<std::pair<K, V>> {};
 template <class T>
 using element_t = typename Element<typename T::value_type>::type;
 
-/// A `std::tuple` of references to the fields of `x`.
+/// A `std::tuple` of references to the fields of a Hana tuple, pair or struct.
 template <class T>
-    requires Product<std::remove_const_t<T>>
 constexpr auto tie_fields(T& x) {
     using Plain = std::remove_const_t<T>;
-    if constexpr (Tuple<Plain>) {
-        return std::apply([](auto&... fields) { return std::tie(fields...); }, x);
-    } else if constexpr (HanaTuple<Plain>) {
+    if constexpr (HanaTuple<Plain>) {
         return boost::hana::unpack(x, [](auto&... fields) { return std::tie(fields...); });
-    } else if constexpr (HanaStruct<Plain>) {
+    } else {
         return boost::hana::unpack(boost::hana::accessors<Plain>(), [&x](auto... member) {
             return std::tie(boost::hana::second(member)(x)...);
         });
+    }
+}
+
+template <class T, std::size_t... I>
+auto members_of(std::index_sequence<I...>) -> HeldTypes<std::tuple<boost::pfr::tuple_element_t<I, T>...>>;
+
+/// It only names tuples: to make one for each type would slow every build.
+template <Product T>
+consteval auto declared_fields() {
+    if constexpr (Tuple<T> || HanaTuple<T>) {
+        return HeldTypes<T>{};
+    } else if constexpr (HanaStruct<T>) {
+        return HeldTypes<decltype(tie_fields(std::declval<const T&>()))>{};
     } else {
-        return boost::pfr::structure_tie(x);
+        return decltype(members_of<T>(std::make_index_sequence<boost::pfr::tuple_size_v<T>>{})){};
     }
 }
 
 template <class... Fields>
-auto without_references(std::tuple<Fields...>) -> std::tuple<std::remove_cvref_t<Fields>...>;
+auto without_references(std::type_identity<std::tuple<Fields...>>)
+    -> std::tuple<std::remove_cvref_t<Fields>...>;
 
 /// The `std::tuple` that has the same fields as `T`.
 template <Product T>
-using fields_t = decltype(without_references(tie_fields(std::declval<const T&>())));
+using fields_t = decltype(detail::without_references(declared_fields<T>()));
 
 template <Product T>
 inline constexpr std::size_t field_count = std::tuple_size_v<fields_t<T>>;

@@ -134,6 +134,12 @@ private:
 /// True if a view that starts at `byte` may be read `padding` bytes past its end.
 [[gnu::always_inline]] inline bool is_padded(const char* byte) { return PaddedRegion::holds(byte); }
 
+/// Hides where padded bytes came from: the compiler would warn of reading past a literal on a dead path.
+[[gnu::always_inline]] inline const char* unbounded(const char* bytes) {
+    asm("" : "+r"(bytes));
+    return bytes;
+}
+
 /// Copies between padded buffers, a short piece with no call and no branch on its size. Returns the copy's
 /// end.
 [[gnu::always_inline]] inline char* copy_padded(char* to, const char* from, std::size_t size) {
@@ -147,11 +153,8 @@ private:
 
 /// Copies any text into a padded buffer. Returns the copy's end.
 [[gnu::always_inline]] inline char* copy_text(char* to, std::string_view text) {
-    const char* from = text.data();
-    if (is_padded(from)) [[likely]] {
-        // Hides where `from` came from: the compiler would warn of reading past a literal on this dead path.
-        asm("" : "+r"(from));
-        return copy_padded(to, from, text.size());
+    if (is_padded(text.data())) [[likely]] {
+        return copy_padded(to, unbounded(text.data()), text.size());
     }
     return to + text.copy(to, text.size());
 }

@@ -25,12 +25,6 @@ constexpr auto is_byte(char byte) {
     return !std::is_constant_evaluated() && is_padded(text.data());
 }
 
-/// Hides where padded bytes came from: the compiler would warn of reading past a literal on a dead path.
-[[gnu::always_inline]] inline const char* unbounded(const char* bytes) {
-    asm("" : "+r"(bytes));
-    return bytes;
-}
-
 /// One bit for each of the first `size` bytes, 64 at most, that passes `test`.
 constexpr std::uint64_t mark_bytewise(const char* bytes, std::size_t size, auto test) {
     std::uint64_t marks = 0;

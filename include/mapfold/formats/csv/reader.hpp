@@ -45,6 +45,7 @@ class CsvFraming : public Framing {
 public:
     CsvFile file;
 
+    template <class...>
     explicit CsvFraming(CsvFile stated) : file(std::move(stated)) {}
 };
 

@@ -29,6 +29,7 @@ class JsonRowFormat {
 public:
     static constexpr std::string_view extension{};
 
+    template <class...>
     void open(const OutputSchema& schema) {
         decimals_ = schema.decimals;
         for (const std::string& name : schema.names) {
