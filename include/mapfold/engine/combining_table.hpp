@@ -134,7 +134,10 @@ private:
     void settle(const char* start, RawKeyTable::Slot* slot) {
         const Record record(start);
         const std::string_view bytes(start, record.end());
-        if (void* const state = table_.find(slot, record.key()); state != nullptr && !is_full_) {
+        // A wider comparison would wait for bytes of the entry that were never fetched.
+        void* const state =
+            record.key().size() <= 16 ? table_.find<16>(slot, record.key()) : table_.find(slot, record.key());
+        if (state != nullptr && !is_full_) {
             add(state, start);
         } else if (policy_.mode() == Mode::frozen || !has_room_for(record.key())) {
             turned_away_.commit(copy_padded(turned_away_.room(bytes.size()), start, bytes.size()));

@@ -108,9 +108,10 @@ public:
     [[nodiscard]] Slot* next(Slot* slot) const { return ++slot == index() + slots() ? index() : slot; }
 
     /// The key's state, or null with `slot` moved on to where `insert` should put it.
+    template <std::size_t Width = 32>
     void* find(Slot*& slot, std::string_view key) const {
         for (const Finder table = finder(); *slot != 0; slot = next(slot)) {
-            if (char* const end = table.state_end(slot); Finder::holds(end, key)) {
+            if (char* const end = table.state_end(slot); Finder::holds<Width>(end, key)) {
                 return end - type_.size;
             }
         }
