@@ -36,48 +36,51 @@ constexpr bool can_write() {
 using OpenFormat = std::unique_ptr<const AnyFormat>;
 
 MAPFOLD_BEGIN_COLD
-template <class Stream, class F>
+template <class K, class V, class F>
 OpenFormat open_format(F format, const OutputSchema& schema) {
-    return OpenFormat(new FormatModel<key_t<Stream>, value_t<Stream>, F>(std::move(format), schema));
+    return OpenFormat(new FormatModel<K, V, F>(std::move(format), schema));
 }
 
-template <class Stream>
-OpenFormat open_built_in(Format format, const OutputSchema& schema) {
+template <class K, class V, bool IsNamed, bool HasParquet>
+OpenFormat open_built_in(Format format, bool has_cells, const OutputSchema& schema) {
     using Dialect = DelimitedFormat::Dialect;
-    constexpr bool is_named = !column_names<Stream>.empty();
     if (format == Format::jsonl) {
-        return open_format<Stream>(std::conditional_t<is_named, JsonRowFormat, JsonPairFormat>(), schema);
+        return open_format<K, V>(std::conditional_t<IsNamed, JsonRowFormat, JsonPairFormat>(), schema);
     }
     if (format == Format::parquet) {
-        using Parquet = ParquetFormat<key_t<Stream>, value_t<Stream>>;
-        if constexpr (requires { sizeof(Parquet); }) {
-            return open_format<Stream>(Parquet(), schema);
+        if constexpr (HasParquet) {
+            return open_format<K, V>(ParquetFormat<K, V>(), schema);
         } else {
             throw_as<UsageError>(
                 {option_name("format"), " parquet needs a program that includes <mapfold/parquet.hpp>"});
         }
     }
-    constexpr Dialect tsv = is_named || reads_named_columns<Stream> ? Dialect::tsv : Dialect::tsv_of_lines;
+    const Dialect tsv = IsNamed || has_cells ? Dialect::tsv : Dialect::tsv_of_lines;
     const Dialect csv = format == Format::excel ? Dialect::excel : Dialect::csv;
-    return open_format<Stream>(DelimitedFormat(format == Format::tsv ? tsv : csv), schema);
+    return open_format<K, V>(DelimitedFormat(format == Format::tsv ? tsv : csv), schema);
 }
 
 template <class Stream, class F>
 OpenFormat choose_format([[maybe_unused]] const F& own, const Options& options) {
+    using K = key_t<Stream>;
+    using V = value_t<Stream>;
+    constexpr bool is_named = !column_names<Stream>.empty();
     OutputSchema schema{.decimals = options.decimals, .compression = options.compression};
-    if constexpr (column_names<Stream>.empty()) {
-        schema.names = default_names<key_t<Stream>, value_t<Stream>>();
+    if constexpr (!is_named) {
+        schema.names = default_names<K, V>();
     } else {
         schema.names = {column_names<Stream>.begin(), column_names<Stream>.end()};
     }
     if constexpr (std::same_as<F, BuiltInFormat>) {
-        return open_built_in<Stream>(options.format, schema);
+        constexpr bool has_parquet = requires { sizeof(ParquetFormat<K, V>); };
+        return open_built_in<K, V, is_named, has_parquet>(options.format, reads_named_columns<Stream>,
+                                                          schema);
     } else {
         if (options.format != Format::tsv) {
             throw_as<UsageError>(
                 {option_name("format"), " does not apply, since this job has a format of its own"});
         }
-        return open_format<Stream>(own, schema);
+        return open_format<K, V>(own, schema);
     }
 }
 MAPFOLD_END_COLD

@@ -14,6 +14,47 @@ namespace detail {
 template <class Range>
 using range_of_t = RangeOf<std::decay_t<decltype(*std::begin(std::declval<Range&>()))>>;
 
+template <class K, class V>
+struct OwnedRow {
+    owned_t<K> key;
+    owned_t<V> value;
+};
+
+/// The order of a round's rows. It names no more of the round than it must, so that jobs share their sorts.
+template <class Key, std::size_t GroupFields, bool Groups, bool SortsValues>
+struct RowOrder {
+    template <class Row>
+    static constexpr std::vector<const Row*> sorted(const std::vector<Row>& rows) {
+        std::vector<const Row*> all(rows.size(), nullptr);
+        std::transform(rows.begin(), rows.end(), all.begin(), [](const Row& row) { return &row; });
+        std::sort(all.begin(), all.end(), [](const Row* a, const Row* b) {
+            auto order = of_groups(a, b);
+            order = order == 0 && Groups ? compare(a->key, b->key) : order;
+            order = order == 0 && SortsValues ? compare(a->value, b->value) : order;
+            return order == 0 ? a < b : order < 0;
+        });
+        return all;
+    }
+
+    static constexpr auto end_of_group(auto first, auto last) {
+        return std::find_if(first, last, [&](const auto* row) { return of_groups(*first, row) != 0; });
+    }
+
+    static constexpr auto end_of_key(auto first, auto last) {
+        return std::find_if(first, last,
+                            [&](const auto* row) { return compare((*first)->key, row->key) != 0; });
+    }
+
+private:
+    static constexpr auto of_groups(const auto* a, const auto* b) {
+        return compare(leading_fields<GroupFields>(view_as<Key>(a->key)),
+                       leading_fields<GroupFields>(view_as<Key>(b->key)));
+    }
+};
+
+template <class S>
+using RowOrderOf = RowOrder<typename S::Key, S::group_fields, S::groups, S::sorts_values>;
+
 /// `splits.template feed<I>(f)` calls `f` with each split of input `I`.
 template <class Splits>
 class Evaluation {
@@ -56,9 +97,9 @@ public:
         auto reducer = reduce_sink(round, make_sink());
         context_.set_index(0);
         if constexpr (LimitedRound<R>) {
-            std::vector<Row<typename S::Key, typename S::Mapped>> unranked;
+            std::vector<OwnedRow<typename S::Key, typename S::Mapped>> unranked;
             for (const auto* row :
-                 in_order<RoundTraits<key_t<decltype(R::upstream)>, typename S::Mapped>>(rows)) {
+                 RowOrderOf<RoundTraits<key_t<decltype(R::upstream)>, typename S::Mapped>>::sorted(rows)) {
                 unranked.push_back({{}, row->value});
             }
             reduce_rows<S>(unranked, reducer);
@@ -73,15 +114,9 @@ public:
     }
 
 private:
-    template <class K, class V>
-    struct Row {
-        owned_t<K> key;
-        owned_t<V> value;
-    };
-
     template <class Stream>
     constexpr auto rows_of(const Stream& stream) {
-        std::vector<Row<key_t<Stream>, value_t<Stream>>> rows;
+        std::vector<OwnedRow<key_t<Stream>, value_t<Stream>>> rows;
         walk(*this, stream, [&] {
             return [&](Context&, const key_t<Stream>& key, const value_t<Stream>& value) {
                 rows.push_back({own(detail::canonical(key)), own(value)});
@@ -92,8 +127,8 @@ private:
 
     template <class K, class V>
     struct Table {
-        std::vector<Row<K, V>> rows;
-        std::vector<const Row<K, V>*> sorted = in_order<RoundTraits<K, V>>(rows);
+        std::vector<OwnedRow<K, V>> rows;
+        std::vector<const OwnedRow<K, V>*> sorted = RowOrderOf<RoundTraits<K, V>>::sorted(rows);
 
         constexpr void find(const K& key, auto found) const {
             const auto is_before = [&](const auto* row) { return compare(row->key, key) < 0; };
@@ -104,31 +139,11 @@ private:
         }
     };
 
-    template <class S>
-    static constexpr auto group_order(const auto* a, const auto* b) {
-        return compare(leading_fields<S::group_fields>(view_as<typename S::Key>(a->key)),
-                       leading_fields<S::group_fields>(view_as<typename S::Key>(b->key)));
-    }
-
-    template <class S, class Row>
-    static constexpr std::vector<const Row*> in_order(const std::vector<Row>& rows) {
-        std::vector<const Row*> sorted(rows.size(), nullptr);
-        std::transform(rows.begin(), rows.end(), sorted.begin(), [](const Row& row) { return &row; });
-        std::sort(sorted.begin(), sorted.end(), [](const Row* a, const Row* b) {
-            auto order = group_order<S>(a, b);
-            order = order == 0 && S::groups ? compare(a->key, b->key) : order;
-            order = order == 0 && S::sorts_values ? compare(a->value, b->value) : order;
-            return order == 0 ? a < b : order < 0;
-        });
-        return sorted;
-    }
-
     template <class S, class Row>
     constexpr void reduce_rows(const std::vector<Row>& rows, auto& reducer) {
-        const auto sorted = in_order<S>(rows);
+        const auto sorted = RowOrderOf<S>::sorted(rows);
         for (auto first = sorted.begin(); first != sorted.end();) {
-            const auto last = std::find_if(first, sorted.end(),
-                                           [&](const Row* row) { return group_order<S>(*first, row) != 0; });
+            const auto last = RowOrderOf<S>::end_of_group(first, sorted.end());
             reduce_group<S>(first, last, reducer);
             first = last;
         }
@@ -166,7 +181,7 @@ private:
         if constexpr (S::combines) {
             using Fold = typename S::Fold;
             const auto& key = (*row)->key;
-            last = std::find_if(row, last, [&](const auto* other) { return compare(key, other->key) != 0; });
+            last = RowOrderOf<S>::end_of_key(row, last);
             if (!std::is_constant_evaluated()) {
                 try_combiners<typename S::Mapped>(typename S::Combiners{}, row, last, mapped);
             }

@@ -141,6 +141,12 @@ constexpr auto first_failure(Checks<Laws<V, CombineStage<Fs...>>, Rest...> /*che
     }
 }
 
+[[noreturn, gnu::cold, gnu::noinline]] inline void refuse_part(std::string_view part, std::string_view key,
+                                                               std::size_t parts) {
+    throw_as<Error>({"the partitioner returned ", part, " for the key ", key, ", but with ", describe(parts),
+                     parts == 1 ? " part" : " parts", " the last is ", describe(parts - 1)});
+}
+
 /// Shuffles the pairs of `upstream`, and passes each group through `tail`: the reducer, and any stages after
 /// it that keep its order and its parts. `Last` is the step that made it; `source` for a join.
 template <class Upstream, class TraitsT, Step Last = Step::map, class Tail = Ungrouped<TraitsT>>
@@ -168,9 +174,7 @@ struct Round {
     constexpr std::size_t part_of(std::size_t parts, const auto& key, const auto&... value) const {
         const auto part = (*partitioner)(key, value..., parts);
         if (static_cast<UInt128>(part) >= parts) [[unlikely]] {
-            throw Error("the partitioner returned " + describe(part) + " for the key " + describe(key)
-                        + ", but with " + describe(parts) + (parts == 1 ? " part" : " parts")
-                        + " the last is " + describe(parts - 1));
+            refuse_part(describe(part), describe(key), parts);
         }
         return static_cast<std::size_t>(part);
     }
