@@ -31,24 +31,18 @@ struct Fieldwise<V, std::index_sequence<I...>, f...> {
     }
 
     struct State {
-        std::tuple<typename Fold<part_t<I, V>, f>::State...> fields;
+        using All = SideBySide<std::index_sequence<I...>, Fold<part_t<I, V>, f>...>;
+
+        typename All::State fields;
 
         [[gnu::always_inline]] static constexpr State of(const V& value) {
-            return {{Fold<part_t<I, V>, f>::lift(detail::part_of<I>(value))...}};
+            return {All::lift(detail::part_of<I>(value)...)};
         }
-
         [[gnu::always_inline]] constexpr void add(const V& value) {
-            (Fold<part_t<I, V>, f>::add(std::get<I>(fields), detail::part_of<I>(value)), ...);
+            All::add(fields, detail::part_of<I>(value)...);
         }
-
-        constexpr void absorb(State&& later) {
-            (Fold<part_t<I, V>, f>::merge(std::get<I>(fields), std::get<I>(std::move(later.fields))), ...);
-        }
-
-        constexpr auto result() {
-            return std::tuple<typename Fold<part_t<I, V>, f>::Result...>{
-                Fold<part_t<I, V>, f>::finish(std::get<I>(std::move(fields)))...};
-        }
+        constexpr void absorb(State&& later) { All::merge(fields, std::move(later.fields)); }
+        constexpr auto result() { return All::finish(std::move(fields)); }
     };
 };
 

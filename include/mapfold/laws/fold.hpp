@@ -7,39 +7,40 @@
 
 namespace mapfold::detail {
 
-/// Folds values of `V` with every `f` at once. `State` and `Result` own their bytes.
-template <class V, auto... f>
-struct Fold {
-    using State = std::tuple<typename Fold<V, f>::State...>;
-    using Result = std::tuple<typename Fold<V, f>::Result...>;
+/// Several folds as one, which takes a value for each.
+template <class Indices, class... Folds>
+struct SideBySide;
 
-    [[gnu::always_inline]] static constexpr State lift(const V& value) {
-        return State{Fold<V, f>::lift(value)...};
+template <std::size_t... I, class... Folds>
+struct SideBySide<std::index_sequence<I...>, Folds...> {
+    using State = std::tuple<typename Folds::State...>;
+    using Result = std::tuple<typename Folds::Result...>;
+
+    [[gnu::always_inline]] static constexpr State lift(const auto&... values) {
+        return State{Folds::lift(values)...};
     }
-    [[gnu::always_inline]] static constexpr void add(State& state, const V& value) {
-        add_each(state, value, Indices{});
+    [[gnu::always_inline]] static constexpr void add(State& state, const auto&... values) {
+        (Folds::add(std::get<I>(state), values), ...);
     }
     [[gnu::always_inline]] static constexpr void merge(State& state, State&& other) {
-        merge_each(state, other, Indices{});
+        (Folds::merge(std::get<I>(state), std::move(std::get<I>(other))), ...);
     }
-    static constexpr Result finish(State&& state) { return finish_each(state, Indices{}); }
+    static constexpr Result finish(State&& state) {
+        return Result{Folds::finish(std::move(std::get<I>(state)))...};
+    }
+};
 
-private:
-    using Indices = std::make_index_sequence<sizeof...(f)>;
+/// Folds values of `V` with every `f` at once. `State` and `Result` own their bytes.
+template <class V, auto... f>
+struct Fold : SideBySide<std::make_index_sequence<sizeof...(f)>, Fold<V, f>...> {
+    using All = SideBySide<std::make_index_sequence<sizeof...(f)>, Fold<V, f>...>;
+    using State = typename All::State;
 
-    template <std::size_t... I>
-    [[gnu::always_inline]] static constexpr void add_each(State& state, const V& value,
-                                                          std::index_sequence<I...>) {
-        (Fold<V, f>::add(std::get<I>(state), value), ...);
+    [[gnu::always_inline]] static constexpr State lift(const V& value) {
+        return All::lift((static_cast<void>(f), value)...);
     }
-    template <std::size_t... I>
-    [[gnu::always_inline]] static constexpr void merge_each(State& state, State& other,
-                                                            std::index_sequence<I...>) {
-        (Fold<V, f>::merge(std::get<I>(state), std::move(std::get<I>(other))), ...);
-    }
-    template <std::size_t... I>
-    static constexpr Result finish_each(State& state, std::index_sequence<I...>) {
-        return Result{Fold<V, f>::finish(std::move(std::get<I>(state)))...};
+    [[gnu::always_inline]] static constexpr void add(State& state, const V& value) {
+        All::add(state, (static_cast<void>(f), value)...);
     }
 };
 
