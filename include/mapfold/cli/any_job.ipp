@@ -42,7 +42,7 @@ private:
                 ++list_of_[i];
             }
             if (list_of_[i] == input_names.size()) {
-                input_names.emplace_back() = name;
+                input_names.push_back(std::string(name));
             }
         }
     }

@@ -18,7 +18,7 @@ public:
     /// Also sets the program's parameters, unless `--help` is to show their defaults.
     Invocation& parse(int argc, char** argv) {
         for (int i = 0; i < argc; ++i) {
-            call_.arguments.emplace_back() = argv[i];
+            call_.arguments.push_back(std::string(argv[i]));
         }
         read_arguments(argc, argv);
         if (call_.help) {
@@ -116,14 +116,15 @@ private:
 
     void add_input(std::string_view argument) {
         if (program_.input_names.empty()) {
-            call_.inputs.front().emplace_back() = FlagValue{"an input", argument}.word();
+            call_.inputs.front().push_back(std::string(FlagValue{"an input", argument}.word()));
             return;
         }
         std::string expected;
         for (std::size_t i = 0; i < call_.inputs.size(); ++i) {
             const std::string prefix = concat({program_.input_names[i], "="});
             if (argument.starts_with(prefix)) {
-                call_.inputs[i].emplace_back() = FlagValue{prefix, argument.substr(prefix.size())}.word();
+                call_.inputs[i].push_back(
+                    std::string(FlagValue{prefix, argument.substr(prefix.size())}.word()));
                 return;
             }
             expected += concat({i == 0 ? "" : " or ", prefix, "PATH"});
@@ -155,7 +156,7 @@ private:
             }
         }
         if (call_.inputs.front().empty()) {
-            call_.inputs.front().emplace_back() = "-";
+            call_.inputs.front().push_back(std::string("-"));
         }
         int readers = 0;
         for (const auto& paths : call_.inputs) {

@@ -85,11 +85,10 @@ private:
                                       " does not allow"});
             }
             // Too many ranges cost little, and too few cost a second pass; so a guess errs on the large side.
-            const bool may_be_larger =
-                file.is_stream || file.path.ends_with(".gz") || file.path.ends_with(".zst");
+            const bool may_be_larger = file.is_stream || without_compression_ending(file.path) != file.path;
             expected_bytes_ += may_be_larger ? 1024 * mebibyte : file.size;
             if (!replaced.empty() && output_.inputs.empty() && lies_in(file.path, replaced)) {
-                output_.inputs.emplace_back() = file.path;
+                output_.inputs.push_back(std::string(file.path));
             }
         }
         if (options_.progress != nullptr) {

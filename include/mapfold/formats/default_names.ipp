@@ -7,7 +7,7 @@ namespace mapfold::detail {
 
 MAPFOLD_CORE void add_numbered(std::vector<std::string>& names, std::string_view stem, std::size_t columns) {
     for (std::size_t number = 1; number <= columns; ++number) {
-        names.emplace_back() = concat({stem, columns == 1 ? "" : std::to_string(number)});
+        names.push_back(concat({stem, columns == 1 ? "" : std::to_string(number)}));
     }
 }
 

@@ -6,6 +6,20 @@
 
 namespace mapfold::detail {
 
+/// How the name of a compressed file ends.
+constexpr std::string_view ending_of(Compression compression) {
+    return compression == Compression::gzip ? ".gz" : compression == Compression::zstd ? ".zst" : "";
+}
+
+constexpr std::string_view without_compression_ending(std::string_view name) {
+    for (const Compression compression : {Compression::gzip, Compression::zstd}) {
+        if (name.ends_with(ending_of(compression))) {
+            return name.substr(0, name.size() - ending_of(compression).size());
+        }
+    }
+    return name;
+}
+
 /// Part files are numbered with five digits, so that their names sort as their numbers do.
 inline constexpr std::size_t max_parts = 100'000;
 

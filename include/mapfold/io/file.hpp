@@ -24,9 +24,6 @@ struct ClosedPipe : Error {
 inline constexpr std::string_view standard_output = "standard output";
 
 MAPFOLD_BEGIN_COLD
-/// A path as a message shows it.
-inline std::string printable_path(std::string_view path) { return printable(path, 4096); }
-
 /// Throws "cannot ACTION NAME: cause", with the cause that `errno` holds.
 [[noreturn]] inline void fail_to(std::string_view action, std::string_view name) {
     const std::string cause = std::generic_category().message(errno);

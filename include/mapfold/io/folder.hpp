@@ -104,7 +104,7 @@ inline std::vector<std::string> names_in(const std::string& path) {
     // Only errno tells a failure from the end.
     for (const dirent* entry = nullptr; errno = 0, (entry = ::readdir(entries)) != nullptr;) {
         if (const std::string_view name = entry->d_name; name != "." && name != "..") {
-            names.emplace_back() = name;
+            names.push_back(std::string(name));
         }
     }
     if (errno != 0) {

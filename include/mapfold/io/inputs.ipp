@@ -128,7 +128,7 @@ private:
             const bool may_hide = is_last ? !is_hidden(part) : name[0] == '.' && part[0] != '.';
             if (::fnmatch(part.c_str(), name.c_str(), 0) == 0 && !(may_hide && leaves_out(name))) {
                 // With its slash, a folder sorts as the paths below it do.
-                names.emplace_back() = concat({name, end < pattern.size() ? "/" : ""});
+                names.push_back(concat({name, end < pattern.size() ? "/" : ""}));
             }
         }
         bool has_matched = false;

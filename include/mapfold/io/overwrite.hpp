@@ -18,8 +18,7 @@ constexpr bool is_part_name(std::string_view name, std::string_view extension) {
     const std::size_t digits = std::min(name.find_first_not_of("0123456789"), name.size());
     const std::string_view suffix = name.substr(digits);
     const auto fits = [suffix](std::string_view known) {
-        const std::string_view rest = suffix.substr(std::min(known.size(), suffix.size()));
-        return suffix.starts_with(known) && (rest.empty() || rest == ".gz" || rest == ".zst");
+        return suffix == known || without_compression_ending(suffix) == known;
     };
     return digits >= 5 && (fits("") || fits(".csv") || fits(".parquet") || fits(extension));
 }

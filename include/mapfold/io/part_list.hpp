@@ -24,9 +24,7 @@ public:
     PartList(const OutputSettings& settings, const AnyFormat& format)
         : routes_(settings.routes), per_route_(settings.only_part ? 1 : settings.parts),
           first_index_(settings.only_part.value_or(0)), kind_(settings.map_only ? 'm' : 'r') {
-        constexpr const char* suffixes[]{"", ".gz", ".zst"};
-        suffix_ = concat(
-            {format.extension, format.compresses ? "" : suffixes[static_cast<int>(settings.compression)]});
+        suffix_ = concat({format.extension, format.compresses ? "" : ending_of(settings.compression)});
     }
     virtual ~PartList() = default;
 

@@ -12,7 +12,7 @@ namespace mapfold {
 namespace detail {
 
 inline std::string input_name(std::string_view path) {
-    return path == "-" ? "standard input" : printable(path, 4096);
+    return path == "-" ? "standard input" : printable_path(path);
 }
 
 } // namespace detail

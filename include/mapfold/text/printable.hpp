@@ -57,6 +57,9 @@ constexpr std::size_t character_size(std::string_view text) {
     return shown;
 }
 
+/// A path as a message shows it.
+inline std::string printable_path(std::string_view path) { return printable(path, 4096); }
+
 /// The pieces of a message as one string. It compiles to far less code than a chain of `+`.
 [[gnu::cold, gnu::noinline]] inline std::string concat(std::initializer_list<std::string_view> pieces) {
     std::string whole;

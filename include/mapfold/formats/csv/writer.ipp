@@ -75,7 +75,7 @@ MAPFOLD_CORE void DelimitedFormat::open(const OutputSchema& schema) {
 }
 
 MAPFOLD_CORE void DelimitedFormat::add_name(std::string_view name, std::string_view written) {
-    names_.emplace_back() = written;
+    names_.push_back(std::string(written));
     header_ += concat({written, ","});
     suspect_from_ -= may_spell_value(name) ? 1 : 0;
     for (const std::string_view spelling : {name, trim(name), inside_quotes(written)}) {
@@ -129,7 +129,8 @@ MAPFOLD_CORE void DelimitedFormat::quote_from(Buffer& out, std::size_t start) co
 /// Such a row gets the mark that repeated_header.ipp looks for: needless quotes around its first name.
 MAPFOLD_CORE void DelimitedFormat::mark_if_like_header(Buffer& out, std::size_t start) const {
     const std::string_view line = out.view().substr(start);
-    std::string is_named(names_.size(), false);
+    std::vector<bool> is_named(names_.size());
+    std::size_t named = 0;
     std::size_t in_place = 0;
     std::optional<std::string_view> to_mark;
     for (std::size_t i = 0, at = 0; i < names_.size() && at < line.size(); ++i) {
@@ -139,13 +140,14 @@ MAPFOLD_CORE void DelimitedFormat::mark_if_like_header(Buffer& out, std::size_t 
             i == 0 ? without_hash(inside_quotes(cell), inside_quotes(names_[0])) : inside_quotes(cell);
         for (std::size_t place = 0; place < names_.size(); ++place) {
             if (same_name(text, inside_quotes(names_[place]))) {
+                named += is_named[place] ? 0U : 1U;
                 is_named[place] = true;
                 to_mark = to_mark || names_[place].starts_with('"') ? to_mark : cell;
             }
         }
         in_place += inside_quotes(cell) == inside_quotes(names_[i]) ? 1U : 0U;
     }
-    const bool has_every_name = is_named.find(char{false}) == std::string::npos;
+    const bool has_every_name = named == names_.size();
     if (has_every_name && !to_mark) {
         throw_as<Error>({"cannot write the row \"", printable(line.substr(0, line.size() - 1)),
                          "\" as csv: it would be read as a header; give its columns plainer names, or use ",
