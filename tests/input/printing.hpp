@@ -36,7 +36,7 @@ inline bool fails(const Strings& records, std::string_view what) {
 }
 
 /// What the summary would say of a file that holds `bytes`, as "title lines 2".
-Strings passed_over(const auto& source, std::string_view bytes) {
+inline Strings passed_over(AnySource source, std::string_view bytes) {
     const support::TempFolder folder;
     Strings counts;
     for (const auto& [what, count] : read_all(source, {folder.write("in", bytes)}).passed_over) {

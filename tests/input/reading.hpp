@@ -53,25 +53,70 @@ struct Thread final : mapfold::detail::ReadThread {
     }
 };
 
-template <class S>
-Outcome read_all(const S& source, const Strings& names, const ReadSettings& settings = {}) {
+/// A source's reader, which adds each record that it reads to `found`.
+struct AnyReader {
+    virtual ~AnyReader() = default;
+    virtual void open(const mapfold::InputFile& file, const mapfold::TextSplit& split) = 0;
+    virtual void read(Strings& found) = 0;
+    [[nodiscard]] virtual std::string_view text() const = 0;
+};
+
+/// A source without its type, so that the code below is compiled once. It refers to the source.
+class AnySource {
+public:
+    template <class S>
+    AnySource(const S& source) // NOLINT(google-explicit-constructor): it stands in for any source
+        : source_(&source), frame_([](const void* erased) -> mapfold::Framing* {
+              return new auto(mapfold::detail::framing_of(*static_cast<const S*>(erased)));
+          }),
+          open_([](const void* erased, Thread& thread) -> AnyReader* {
+              return new Reader<S>(*static_cast<const S*>(erased), thread);
+          }) {}
+
+    [[nodiscard]] auto framing() const { return std::unique_ptr<mapfold::Framing>(frame_(source_)); }
+    [[nodiscard]] auto reader(Thread& thread) const {
+        return std::unique_ptr<AnyReader>(open_(source_, thread));
+    }
+
+private:
+    template <class S>
+    struct Reader final : AnyReader {
+        typename mapfold::detail::ReaderOf<S>::type reader;
+
+        Reader(const S& source, Thread& thread) : reader(source, thread) {}
+
+        void open(const mapfold::InputFile& file, const mapfold::TextSplit& split) override {
+            reader.open(file, split);
+        }
+        void read(Strings& found) override {
+            reader.read([&](const auto&... fields) { found.push_back(spell(fields...)); });
+        }
+        [[nodiscard]] std::string_view text() const override { return reader.text(); }
+    };
+
+    const void* source_;
+    mapfold::Framing* (*frame_)(const void*);
+    AnyReader* (*open_)(const void*, Thread&);
+};
+
+inline Outcome read_all(AnySource source, const Strings& names, const ReadSettings& settings = {}) {
     using namespace mapfold::detail;
     const FileList files = list_inputs(names);
     Pipes pipes("/tmp");
     pipes.expect(files);
-    const auto frame = [&] { return std::unique_ptr<mapfold::Framing>(new auto(framing_of(source))); };
+    const auto frame = [&] { return source.framing(); };
     FileQueue queue(files, {frame, {}}, settings, pipes);
     std::map<std::uint64_t, Strings> by_order;
     std::mutex mutex;
     Outcome outcome;
 
-    const auto read_task = [&](Thread& thread, SplitCursor& cursor, auto& reader, Strings& found) {
+    const auto read_task = [&](Thread& thread, SplitCursor& cursor, AnyReader& reader, Strings& found) {
         while (const auto* const split = static_cast<const mapfold::TextSplit*>(cursor.next_split())) {
             const PaddedRegion region(split->text);
             reader.open(cursor.file(), *split);
             for (bool is_read = false; !is_read;) {
                 try {
-                    reader.read([&](const auto&... fields) { found.push_back(spell(fields...)); });
+                    reader.read(found);
                     is_read = true;
                 } catch (const mapfold::BadRecord& bad) {
                     const auto within = static_cast<std::size_t>(reader.text().data() - split->text.data());
@@ -87,9 +132,9 @@ Outcome read_all(const S& source, const Strings& names, const ReadSettings& sett
         std::map<std::uint64_t, Strings> found;
         try {
             const auto cursor = queue.cursor(thread);
-            typename ReaderOf<S>::type reader(source, thread);
+            const auto reader = source.reader(thread);
             while (cursor->next_task()) {
-                read_task(thread, *cursor, reader, found[thread.order]);
+                read_task(thread, *cursor, *reader, found[thread.order]);
             }
         } catch (const mapfold::Error& error) {
             found[thread.order].push_back(std::string("!!") + error.what());
@@ -117,8 +162,7 @@ Outcome read_all(const S& source, const Strings& names, const ReadSettings& sett
 }
 
 /// The records of a file that holds `bytes`. In messages, the file is called "in".
-template <class S>
-Strings read_bytes(const S& source, std::string_view bytes, const ReadSettings& settings = {}) {
+inline Strings read_bytes(AnySource source, std::string_view bytes, const ReadSettings& settings = {}) {
     static const support::TempFolder folder;
     // Rewriting a file in place makes some file systems flush it.
     std::remove((folder / "in").c_str());
@@ -130,8 +174,7 @@ Strings read_bytes(const S& source, std::string_view bytes, const ReadSettings& 
 }
 
 /// `read_bytes` at every split size. Where two sizes differ, the result ends with the size that did.
-template <class S>
-Strings read_every_way(const S& source, std::string_view bytes, ReadSettings settings = {}) {
+inline Strings read_every_way(AnySource source, std::string_view bytes, ReadSettings settings = {}) {
     const Strings whole = read_bytes(source, bytes, settings);
     for (settings.split_size = 1; settings.split_size <= bytes.size(); ++settings.split_size) {
         if (Strings split = read_bytes(source, bytes, settings); split != whole) {
