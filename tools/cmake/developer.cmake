@@ -25,6 +25,8 @@ function(mapfold_add_base base library)
     target_link_libraries(${base} PUBLIC ${library})
     if(MAPFOLD_BULK_BUILD)
         target_precompile_headers(${base} PRIVATE ${ARGN})
+        # These programs are hardly optimised, so forced inlining would only add an eighth to their build.
+        target_compile_definitions(${base} PUBLIC always_inline=unused)
     endif()
 endfunction()
 
